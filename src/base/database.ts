@@ -1,0 +1,53 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { errorCode, errorMessage, SetupError } from "./errors.js";
+import { packagePath } from "./package.js";
+import { ensurePrivateFile } from "./private-files.js";
+
+export type Database = Sqlite.Database;
+
+const BUSY_TIMEOUT_MS = 10_000;
+
+/** Opens a private SQLite file that other processes may be opening at the same moment. */
+export function openSharedDatabase(file: string): Database {
+  ensurePrivateFile(file);
+  const db = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
+  // Switching to WAL upgrades a lock, for which SQLite reports "busy" instead of waiting.
+  for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
+    try {
+      db.pragma("journal_mode = WAL");
+      return db;
+    } catch (error) {
+      if (errorCode(error) === "SQLITE_BUSY" && Date.now() < deadline) continue;
+      db.close();
+      throw error;
+    }
+  }
+}
+
+/** Opens a database whose commits survive a power cut, at the newest version in `migrations/<name>`. */
+export function openDurableDatabase(file: string, name: "oauth" | "history"): Database {
+  let db: Database | undefined;
+  try {
+    db = openSharedDatabase(file);
+    db.pragma("synchronous = FULL");
+    migrate(db, packagePath(`migrations/${name}`));
+    return db;
+  } catch (error) {
+    db?.close();
+    throw new SetupError(`Cannot open the ${name} database at ${file}: ${errorMessage(error)}.`, { cause: error });
+  }
+}
+
+function migrate(db: Database, folder: string): void {
+  const scripts = readdirSync(folder)
+    .filter((name) => name.endsWith(".sql"))
+    .sort();
+  db.transaction(() => {
+    const applied = db.pragma("user_version", { simple: true }) as number;
+    if (applied > scripts.length) throw new Error("a newer Vaultgate wrote it, so upgrade this one");
+    for (const script of scripts.slice(applied)) db.exec(readFileSync(join(folder, script), "utf8"));
+    if (applied < scripts.length) db.pragma(`user_version = ${scripts.length}`);
+  }).immediate();
+}

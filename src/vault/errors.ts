@@ -1,0 +1,12 @@
+export type VaultErrorCode =
+  "invalid_input" | "forbidden" | "not_found" | "conflict" | "ambiguous" | "too_large" | "unavailable";
+
+/** A refusal that the caller can act on. The message says what to do next and holds no host path. */
+export class VaultError extends Error {
+  readonly code: VaultErrorCode;
+
+  constructor(code: VaultErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
