@@ -1,0 +1,47 @@
+# Every target does its own set-up. Keep to what GNU make 3.81 knows: macOS ships no newer one.
+.PHONY: run test lint build install node-version tailscale-funnel-chatgpt tailscale-funnel-chatgpt-off
+
+run: build
+	@exec node dist/cli/main.js serve --demo
+
+test: build
+	npm test -- $(TEST_ARGS)
+
+lint: install
+	npm run lint
+
+tailscale-funnel-chatgpt: build
+	@node dist/cli/main.js funnel on
+
+tailscale-funnel-chatgpt-off: build
+	@node dist/cli/main.js funnel off
+
+build: dist/.built
+
+# Folders are listed too, since their times show that a source file was deleted.
+dist/.built: $(shell find src) package-lock.json tsconfig.json tsconfig.build.json | install
+	rm -rf dist
+	npm run build
+	@touch $@
+
+# Fails if a package differs from the lock file, or if SQLite was compiled for another version of Node.
+CHECK_PACKAGES = \
+	const installed = require("./node_modules/.package-lock.json").packages; \
+	for (const [path, locked] of Object.entries(require("./package-lock.json").packages)) \
+		if (path && (installed[path] || !locked.optional)) assert.equal(installed[path].version, locked.version); \
+	new (require("better-sqlite3"))(":memory:");
+
+# Node's own headers, where it has them, let SQLite compile without a download from nodejs.org.
+install: node-version
+	@node -e '$(CHECK_PACKAGES)' 2>/dev/null || { \
+		echo "Installing packages. This takes a few minutes if SQLite has to be compiled."; \
+		prefix=$$(node -p 'path.resolve(process.execPath, "../..")'); \
+		if [ -f "$$prefix/include/node/common.gypi" ]; then export npm_config_nodedir="$$prefix"; fi; \
+		JOBS=$${JOBS:-max} npm ci --include=dev --include=optional --ignore-scripts=false; \
+	}
+
+node-version:
+	@node -e 'var v = process.versions.node.split("."); process.exit(v[0] * 1000 + +v[1] < 20019 ? 1 : 0)' 2>/dev/null || { \
+		echo "Vaultgate needs Node 20.19 or newer (found: $$(node -v 2>/dev/null || echo none)). Get it from https://nodejs.org." >&2; \
+		exit 1; \
+	}
