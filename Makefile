@@ -19,10 +19,12 @@ tailscale-funnel-chatgpt-off: build
 build: dist/.built
 
 # Folders are listed too, since their times show that a source file was deleted.
+# The stamp is dated before the build, so that an edit made meanwhile counts as newer.
 dist/.built: $(shell find src) package-lock.json tsconfig.json tsconfig.build.json | install
 	rm -rf dist
+	@mkdir dist && touch $@.pending
 	npm run build
-	@touch $@
+	@mv $@.pending $@
 
 # Fails if a package differs from the lock file, or if SQLite was compiled for another version of Node.
 CHECK_PACKAGES = \
