@@ -1,0 +1,64 @@
+import { VaultError } from "../errors.js";
+import { insertText } from "../note/insert.js";
+import { parseNote } from "../note/parse.js";
+import { type Checkbox, findCheckboxes } from "./checkboxes.js";
+import type { Priority } from "./facts.js";
+import { checkDescription, mergeFields, splitTaskText, type TaskContext } from "./input.js";
+import { formatTaskLine, parseTaskBody } from "./line.js";
+import { withTags } from "./tags.js";
+
+export interface TaskDraft {
+  text: string;
+  dueDate?: string;
+  scheduledDate?: string;
+  startDate?: string;
+  priority?: Priority;
+  recurrence?: string;
+  tags?: string[];
+}
+
+/** Appends tasks to the note or to one of its sections. */
+export function addTasks(
+  text: string,
+  drafts: TaskDraft[],
+  options: TaskContext & { section?: string },
+): { text: string; added: Checkbox[] } {
+  if (drafts.length === 0) throw new VaultError("invalid_input", "There is no task to add. Give at least one.");
+  const lines = drafts.map((draft) => draftLine(draft, options));
+  const note = parseNote(text);
+  const inserted = insertText(note, lines.join("\n"), { mode: "append", heading: options.section });
+  const checkboxes = findCheckboxes(parseNote(inserted.text));
+  const added = checkboxes.filter(({ line, raw }) => raw === lines[line - inserted.line]);
+  if (added.length < lines.length || checkboxes.length < findCheckboxes(note).length + lines.length) {
+    throw new VaultError(
+      "invalid_input",
+      "A task would be hidden by a code block or comment that is not closed, in the note or in the task's text. " +
+        "Close it, or choose another section or note.",
+    );
+  }
+  return { text: inserted.text, added };
+}
+
+function draftLine(draft: TaskDraft, context: TaskContext): string {
+  const { taskFormat, globalFilter, setCreatedDate } = context.settings;
+  const { body, symbol = " " } = splitTaskText(draft.text);
+  const native = parseTaskBody(body, taskFormat);
+  // Fields in the other format would be plain text in this vault, so they are translated.
+  const foreign = parseTaskBody(native.description, taskFormat === "dataview" ? "tasksPluginEmoji" : "dataview");
+  const inText = { ...foreign.fields };
+  for (const name of Object.keys(native.fields) as (keyof typeof inText)[]) {
+    inText[name] = [...(inText[name] ?? []), ...(native.fields[name] ?? [])];
+  }
+  checkDescription(foreign.description, context.settings);
+  const tagged = withTags(foreign.description, draft.tags ?? []);
+  const task = {
+    indent: "",
+    marker: "-",
+    symbol,
+    description: tagged.includes(globalFilter) ? tagged : `${globalFilter} ${tagged}`,
+    fields: mergeFields(setCreatedDate ? { createdDate: [context.today] } : {}, inText, draft, context),
+    blockId: native.blockId ?? foreign.blockId,
+    hardBreak: "",
+  };
+  return formatTaskLine(task, taskFormat);
+}

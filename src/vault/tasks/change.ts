@@ -1,0 +1,85 @@
+import { VaultError } from "../errors.js";
+import { checkDescription, type FieldChange, mergeFields, splitTaskText, type TaskContext } from "./input.js";
+import { parseTaskBody, type TaskLine } from "./line.js";
+import { nextFields, ruleOf } from "./recurrence.js";
+import type { Status, TaskSettings } from "./settings.js";
+import { chooseStatus, statusOf, symbolOfNextOccurrence } from "./statuses.js";
+import { tagsIn, withoutTags, withTags } from "./tags.js";
+
+export interface TaskChange extends FieldChange {
+  /** `incomplete`, `in-progress`, `completed`, `cancelled`, or one of the vault's own symbols or names. */
+  status?: string;
+  newText?: string;
+  addTags?: string[];
+  removeTags?: string[];
+  targetSection?: string;
+}
+
+export interface Outcome {
+  task: TaskLine;
+  next?: TaskLine;
+  isDeleted?: boolean;
+  notice?: string;
+}
+
+/** What one task's line becomes. The status changes last, so a new occurrence has the other changes too. */
+export function changeTask(old: TaskLine, hasChildren: boolean, change: TaskChange, context: TaskContext): Outcome {
+  const { settings, today } = context;
+  const from = statusOf(old.symbol, settings);
+  const to = change.status === undefined ? from : chooseStatus(change.status, from, settings);
+  const written = change.newText === undefined ? undefined : readNewText(change.newText, old, to, settings);
+  const edited: TaskLine = {
+    ...old,
+    description: withTags(
+      withoutTags(written?.description ?? old.description, change.removeTags ?? []),
+      change.addTags ?? [],
+    ),
+    fields: mergeFields(old.fields, written?.fields ?? {}, change, context),
+    blockId: old.blockId ?? written?.blockId,
+  };
+  if (to.symbol === from.symbol) return { task: edited };
+  const task = withStatus(edited, from, to, context);
+  if (to.type !== "DONE" || from.type === "DONE") return { task };
+
+  const fields = nextFields(task.fields, settings, today);
+  const next = fields && { ...task, fields, symbol: symbolOfNextOccurrence(to, settings), blockId: undefined };
+  if (task.fields.recurrence && !next) {
+    const reason = ruleOf(task.fields, settings) ? "gives no later day" : "or its date cannot be read";
+    return { task, notice: `There is no next occurrence: the task's recurrence ${reason}.` };
+  }
+  if (task.fields.onCompletion?.[0]?.toLowerCase() !== "delete") return { task, next };
+  // A next occurrence takes the deleted line's place. Without one, its children would fall to another parent.
+  if (hasChildren && !next) return { task, notice: "The task was not deleted, because lines are nested under it." };
+  return { task, next, isDeleted: true };
+}
+
+/** Entering done or cancelled stamps that date, and leaving removes it. */
+function withStatus(task: TaskLine, from: Status, to: Status, { settings, today }: TaskContext): TaskLine {
+  const stamp = (type: Status["type"], isWanted: boolean, old: string[] | undefined) => {
+    if (to.type !== type) return undefined;
+    return isWanted && from.type !== type ? [today] : old;
+  };
+  const doneDate = stamp("DONE", settings.setDoneDate, task.fields.doneDate);
+  const cancelledDate = stamp("CANCELLED", settings.setCancelledDate, task.fields.cancelledDate);
+  return { ...task, symbol: to.symbol, fields: { ...task.fields, doneDate, cancelledDate } };
+}
+
+/** The new text, with the global filter and tags of the old where it leaves them out. */
+function readNewText(newText: string, old: TaskLine, status: Status, settings: TaskSettings) {
+  const { body, symbol } = splitTaskText(newText);
+  if (symbol !== undefined && symbol !== old.symbol && symbol !== status.symbol) {
+    throw new VaultError("invalid_input", "newText has another checkbox than the task. Use status to change that.");
+  }
+  const written = parseTaskBody(body, settings.taskFormat);
+  checkDescription(written.description, settings);
+  if (old.blockId && written.blockId && written.blockId !== old.blockId) {
+    throw new VaultError("invalid_input", `Links may point at the task's block id, ${old.blockId}. Leave it out.`);
+  }
+  const filter = settings.globalFilter;
+  let { description } = written;
+  const leadsWithFilter = filter !== "" && old.description.startsWith(`${filter} `);
+  if (leadsWithFilter && !description.includes(filter)) description = `${filter} ${description}`;
+  description = withTags(description, tagsIn(old.description));
+  if (!description.includes(filter)) description = `${description} ${filter.trim()}`;
+  return { ...written, description };
+}
