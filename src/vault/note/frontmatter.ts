@@ -1,0 +1,83 @@
+import { parseDocument } from "yaml";
+import { type Lines, lineStart, lineText } from "./lines.js";
+
+type Properties = Record<string, unknown>;
+
+/** Properties past this many characters of YAML are not read. The note's text is unaffected. */
+const MAX_YAML_LENGTH = 65_536;
+const MAX_DEPTH = 32;
+
+export function isFrontmatterFence(line: string): boolean {
+  return /^---[ \t]*$/.test(line);
+}
+
+/** The first line after the frontmatter; 0 when there is none. */
+export function findBodyLine(note: Lines): number {
+  if (!isFrontmatterFence(lineText(note, 0))) return 0;
+  for (let line = 1; line < note.lineStarts.length; line++) {
+    if (isFrontmatterFence(lineText(note, line))) return line + 1;
+  }
+  return 0;
+}
+
+export function readProperties(note: Lines, bodyLine: number): Properties {
+  if (bodyLine < 3) return {};
+  let yaml = note.text.slice(lineStart(note, 1), lineStart(note, bodyLine - 1));
+  if (yaml.length > MAX_YAML_LENGTH) yaml = yaml.slice(0, yaml.lastIndexOf("\n", MAX_YAML_LENGTH) + 1);
+  return parseMapping(yaml) ?? salvage(yaml);
+}
+
+/** The strings of a list property such as `tags`. Obsidian ignores the key's case, and takes a lone value as a list. */
+export function listProperty(properties: Properties, name: string): string[] {
+  return Object.keys(properties)
+    .filter((key) => key.toLowerCase() === name)
+    .flatMap((key) => properties[key])
+    .filter((value) => typeof value === "string" || typeof value === "number")
+    .map((value) => String(value).trim())
+    .filter((value) => value !== "");
+}
+
+function parseMapping(yaml: string): Properties | undefined {
+  try {
+    // The check for repeated keys is quadratic, and a repeated key is no reason to lose the others.
+    const document = parseDocument(yaml, {
+      uniqueKeys: false,
+      resolveKnownTags: false,
+      prettyErrors: false,
+      logLevel: "error",
+    });
+    if (document.errors.length > 0) return undefined;
+    const value = toJson(document.toJS(), 0) ?? {};
+    return typeof value === "object" && !Array.isArray(value) ? (value as Properties) : undefined;
+  } catch {
+    // Too many aliases, too deep, or circular.
+    return undefined;
+  }
+}
+
+function toJson(value: unknown, depth: number): unknown {
+  if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_DEPTH) throw new RangeError("The properties nest too deeply.");
+  if (Array.isArray(value)) return value.map((item) => toJson(item, depth + 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item, depth + 1)]));
+}
+
+/** Reads each top-level key alone, so that one mistake costs at most one property. */
+function salvage(yaml: string): Properties {
+  const entries = yaml.split(/\n(?=[^\s#\]}-])/);
+  return Object.fromEntries(entries.flatMap((entry) => Object.entries(parseMapping(entry) ?? readAsText(entry))));
+}
+
+/** The usual mistakes are text that needed quotes (`title: a: b`, `- @name`) and lists indented with tabs. */
+function readAsText(entry: string): Properties {
+  const [first = "", ...rest] = entry
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line !== "" && !line.startsWith("#"));
+  const [, key, value] = /^([\p{L}\p{N}_][^:]{0,200}):(?:\s(.*))?$/su.exec(first) ?? [];
+  if (key === undefined) return {};
+  if (value !== undefined) return { [key.trim()]: value.trim() };
+  const items = rest.filter((line) => /^-\s/.test(line)).map((line) => line.slice(2).trim());
+  return items.length > 0 ? { [key.trim()]: items } : {};
+}

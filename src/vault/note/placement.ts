@@ -1,0 +1,74 @@
+import { isBlank, lineAt, lineText } from "./lines.js";
+import type { Block, Element, Heading, ParsedNote } from "./parse.js";
+
+/** A place between two lines of a note. */
+export interface Placement {
+  /** The new text goes before this line, which may be one past the last. */
+  line: number;
+  /** What stands on either side, blank lines apart. */
+  above: Element | undefined;
+  below: Element | undefined;
+  /** The indentation and `>` that keep new lines inside a list or quote. */
+  prefix: string;
+}
+
+export type InsertMode = "append" | "prepend";
+
+export function placeInNote(note: ParsedNote, mode: InsertMode, endsInList: boolean): Placement {
+  const first = note.elements[0];
+  if (mode === "prepend" && first) {
+    return placeBefore(note, endsInList && first.kind === "list" ? first.line : lineAt(note, note.bodyStart));
+  }
+  const lastLine = note.lineStarts.length - 1;
+  return placeBefore(note, lineText(note, lastLine) === "" ? lastLine : lastLine + 1);
+}
+
+/** Text for a heading stays above its first subheading, where it cannot be taken for part of that. */
+export function placeInSection(note: ParsedNote, mode: InsertMode, heading: Heading): Placement {
+  const [title, ...rest] = note.elements.filter((element) => element.lastLine >= heading.line) as [
+    Element,
+    ...Element[],
+  ];
+  const next = rest.findIndex((element) => element.kind === "heading");
+  const own = next < 0 ? rest : rest.slice(0, next);
+  while (isFooter(note, own.at(-1))) own.pop();
+  if (mode === "prepend" && own[0]) return placeBefore(note, own[0].line);
+  return placeBefore(note, (own.at(-1) ?? title).lastLine + 1);
+}
+
+/** Beside a list item, new text keeps the item's depth, so that it adopts none of the items that follow. */
+export function placeAtBlock(note: ParsedNote, mode: InsertMode, block: Block): Placement {
+  const lastLine = lineAt(note, block.end);
+  const line = mode === "prepend" ? block.line : lastLine + 1;
+  const item = note.listItems.find((candidate) => candidate.line === block.line);
+  const container = note.elements.find((element) => element.lastLine >= block.line) as Element;
+  if (!item || (container.kind === "quote" && item.lastLine !== lastLine) || lastLine > container.lastLine) {
+    return placeBefore(note, line);
+  }
+  const prefix = /^[ \t>]*/.exec(lineText(note, item.line))?.[0] ?? "";
+  const place = placeBefore(note, mode === "prepend" ? item.line : item.lastLine + 1);
+  const asList: Element = { ...item, kind: "list" };
+  const startsItem = note.listItems.some((other) => other.line === place.line);
+  const endsItem = note.listItems.some((other) => other.line < place.line && other.lastLine >= place.line - 1);
+  return { ...place, prefix, above: endsItem ? asList : place.above, below: startsItem ? asList : place.below };
+}
+
+export function isBlankBeside(note: ParsedNote, line: number, { prefix }: Placement): boolean {
+  const text = lineText(note, line);
+  return isBlank(text) || text.trimEnd() === prefix.trimEnd();
+}
+
+function placeBefore(note: ParsedNote, line: number): Placement {
+  return {
+    line,
+    above: note.elements.findLast((element) => element.line < line),
+    below: note.elements.find((element) => element.lastLine >= line),
+    prefix: "",
+  };
+}
+
+/** A closing rule divides sections, and the Kanban plugin reads its settings only from the very end. */
+function isFooter(note: ParsedNote, element: Element | undefined): boolean {
+  if (element?.kind === "comment") return lineText(note, element.line).startsWith("%% kanban:settings");
+  return element?.kind === "rule";
+}
