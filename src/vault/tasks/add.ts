@@ -2,10 +2,10 @@ import { VaultError } from "../errors.js";
 import { insertText } from "../note/insert.js";
 import { parseNote } from "../note/parse.js";
 import { type Checkbox, findCheckboxes } from "./checkboxes.js";
-import type { Priority } from "./facts.js";
 import { checkDescription, mergeFields, splitTaskText, type TaskContext } from "./input.js";
 import { formatTaskLine, parseTaskBody } from "./line.js";
-import { withTags } from "./tags.js";
+import { checkTags, withTags } from "./tags.js";
+import type { Priority } from "./urgency.js";
 
 export interface TaskDraft {
   text: string;
@@ -32,8 +32,7 @@ export function addTasks(
   if (added.length < lines.length || checkboxes.length < findCheckboxes(note).length + lines.length) {
     throw new VaultError(
       "invalid_input",
-      "A task would be hidden by a code block or comment that is not closed, in the note or in the task's text. " +
-        "Close it, or choose another section or note.",
+      "In that place the new lines would not be read as tasks, so nothing was added. Choose another section or note.",
     );
   }
   return { text: inserted.text, added };
@@ -50,7 +49,7 @@ function draftLine(draft: TaskDraft, context: TaskContext): string {
     inText[name] = [...(inText[name] ?? []), ...(native.fields[name] ?? [])];
   }
   checkDescription(foreign.description, context.settings);
-  const tagged = withTags(foreign.description, draft.tags ?? []);
+  const tagged = withTags(foreign.description, checkTags(draft.tags));
   const task = {
     indent: "",
     marker: "-",

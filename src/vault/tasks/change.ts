@@ -4,7 +4,7 @@ import { parseTaskBody, type TaskLine } from "./line.js";
 import { nextFields, ruleOf } from "./recurrence.js";
 import type { Status, TaskSettings } from "./settings.js";
 import { chooseStatus, statusOf, symbolOfNextOccurrence } from "./statuses.js";
-import { tagsIn, withoutTags, withTags } from "./tags.js";
+import { checkTags, tagsIn, withoutTags, withTags } from "./tags.js";
 
 export interface TaskChange extends FieldChange {
   /** `incomplete`, `in-progress`, `completed`, `cancelled`, or one of the vault's own symbols or names. */
@@ -31,8 +31,8 @@ export function changeTask(old: TaskLine, hasChildren: boolean, change: TaskChan
   const edited: TaskLine = {
     ...old,
     description: withTags(
-      withoutTags(written?.description ?? old.description, change.removeTags ?? []),
-      change.addTags ?? [],
+      withoutTags(written?.description ?? old.description, checkTags(change.removeTags)),
+      checkTags(change.addTags),
     ),
     fields: mergeFields(old.fields, written?.fields ?? {}, change, context),
     blockId: old.blockId ?? written?.blockId,

@@ -1,13 +1,10 @@
-import { daysBetween, isValidDay } from "../dates/days.js";
+import { isValidDay } from "../dates/days.js";
 import { filenameDate } from "./filename-date.js";
 import { parseTaskLine, passesFilter, pluginTags } from "./line.js";
 import { ruleOf } from "./recurrence.js";
 import type { TaskSettings } from "./settings.js";
 import { STATE_OF_TYPE, statusOf } from "./statuses.js";
-
-export const PRIORITIES = ["highest", "high", "medium", "none", "low", "lowest"] as const;
-
-export type Priority = (typeof PRIORITIES)[number];
+import type { Priority } from "./urgency.js";
 
 /** What the Tasks plugin makes of a line. A date that does not exist, or an unreadable rule, is absent. */
 export interface TaskFacts {
@@ -60,21 +57,4 @@ export function readTask(raw: string, path: string, settings: TaskSettings): Tas
 function validDay(days: string[] | undefined): string | undefined {
   const day = days?.[0];
   return day && isValidDay(day) ? day : undefined;
-}
-
-const PRIORITY_SCORE: Record<Priority, number> = { highest: 9, high: 6, medium: 3.9, none: 1.95, low: 0, lowest: -1.8 };
-
-/** The score by which the plugin sorts tasks; higher is more urgent. */
-export function urgency(
-  task: Pick<TaskFacts, "priority" | "dueDate" | "scheduledDate" | "startDate">,
-  today: string,
-): number {
-  let score = PRIORITY_SCORE[task.priority];
-  if (task.dueDate) {
-    const daysOverdue = Math.min(7, Math.max(-14, daysBetween(task.dueDate, today)));
-    score += 12 * (0.2 + (0.8 * (daysOverdue + 14)) / 21);
-  }
-  if (task.scheduledDate && task.scheduledDate <= today) score += 5;
-  if (task.startDate && task.startDate > today) score -= 3;
-  return score;
 }

@@ -1,10 +1,10 @@
 import { isValidDay } from "../dates/days.js";
 import { VaultError } from "../errors.js";
-import type { Priority } from "./facts.js";
 import type { FieldName, Fields } from "./fields.js";
 import { referenceDay } from "./recurrence.js";
 import { checkRule } from "./rule-input.js";
 import type { TaskSettings } from "./settings.js";
+import type { Priority } from "./urgency.js";
 
 /** Fields that a caller sets; `null` clears one. */
 export interface FieldChange {

@@ -2,7 +2,7 @@ import { insertText } from "../note/insert.js";
 import { splitLines } from "../note/lines.js";
 import { parseNote } from "../note/parse.js";
 import { findHeading } from "../note/sections.js";
-import { type Row, toRows, toText } from "./rows.js";
+import { type Row, rowsOfItem, toRows, toText } from "./rows.js";
 
 /**
  * Moves the `tasks` among the `rows` of `text`, each with what is nested under it, to the end of a section, where
@@ -13,11 +13,12 @@ export function moveToSection(text: string, rows: Row[], tasks: Set<Row>, sectio
   const heading = findHeading(note, section);
   const nextHeading = note.headings.find(({ line }) => line > heading.line)?.line ?? rows.length;
   const moved = new Set<Row>();
-  for (const { line, lastLine } of note.listItems) {
+  for (const item of note.listItems) {
+    const { line } = item;
     const row = rows[line];
     if (!row || !tasks.has(row) || moved.has(row) || (line > heading.line && line < nextHeading)) continue;
     const indent = /^[\s>]*/.exec(row.text)?.[0] ?? "";
-    for (const nested of rows.slice(line, lastLine + 1)) {
+    for (const nested of rowsOfItem(rows, item)) {
       nested.text = outdent(nested.text, indent);
       moved.add(nested);
     }

@@ -1,4 +1,5 @@
 import { type Lines, lineEnd, lineEnding, lineStart, lineText } from "../note/lines.js";
+import type { ListItem } from "../note/parse.js";
 
 /** A line that keeps its identity while others are added, removed and moved around it. */
 export interface Row {
@@ -12,6 +13,12 @@ export function toRows(note: Lines): Row[] {
     text: lineText(note, line),
     ending: note.text.slice(lineEnd(note, line), lineStart(note, line + 1)),
   }));
+}
+
+/** A list item with all that is nested under it. In a quote, the blank lines after it are not part of it. */
+export function rowsOfItem(rows: Row[], { line, lastLine }: ListItem): Row[] {
+  const span = rows.slice(line, lastLine + 1);
+  return span.slice(0, span.findLastIndex((row) => /[^\s>]/.test(row.text)) + 1);
 }
 
 /** Keeps the BOM of the note that the rows came from, and whether it ended with a line break. */

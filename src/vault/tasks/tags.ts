@@ -1,25 +1,22 @@
 import { VaultError } from "../errors.js";
+import { collectTags } from "../note/tags.js";
 import { lastField } from "./fields.js";
 
-const NAME = "[\\p{L}\\p{N}\\p{M}\\p{Extended_Pictographic}\\p{Emoji_Modifier}\\p{Regional_Indicator}\\u200D_/-]+";
-const WHOLE_TAG = new RegExp(`^#${NAME}$`, "u");
 // Code and links are matched only to be stepped over.
-const TAG_IN_TEXT = new RegExp(`\`[^\`]*\`|\\[\\[[^[\\]]*\\]\\]|(?:^|\\s)(#${NAME})`, "gu");
-const NUMBER = /^#\d+$/;
+const TAG_LIKE_WORD = /`[^`]*`|\[\[[^[\]]*\]\]|(?:^|\s)(#[^\s`[]+)/g;
 
 const fold = (tag: string) => tag.normalize().toLowerCase();
 
-/** The tags that Obsidian sees in a description. */
+/** The tags that Obsidian sees in a description, each with its `#`. */
 export function tagsIn(description: string): string[] {
-  return [...description.matchAll(TAG_IN_TEXT)].flatMap(([, tag]) => (tag && !NUMBER.test(tag) ? [tag] : []));
+  return collectTags({}, [description]).map((name) => `#${name}`);
 }
 
 /** Appends the tags that are not there yet. */
 export function withTags(description: string, tags: string[]): string {
   const present = new Set(tagsIn(description).map(fold));
   let result = description;
-  for (const tag of tags.map(checkTag)) {
-    if (NUMBER.test(tag)) throw badTag(tag);
+  for (const tag of tags) {
     if (!present.has(fold(tag))) result += ` ${tag}`;
     present.add(fold(tag));
   }
@@ -28,23 +25,24 @@ export function withTags(description: string, tags: string[]): string {
 
 /** Takes out each tag and one space beside it. */
 export function withoutTags(description: string, tags: string[]): string {
-  const unwanted = new Set(tags.map(checkTag).map(fold));
-  return description
-    .replace(TAG_IN_TEXT, (match, tag?: string) => (tag && unwanted.has(fold(tag)) ? "" : match))
-    .trim();
+  const unwanted = new Set(tags.map(fold));
+  const strip = (match: string, word = "") => {
+    const tag = tagsIn(word)[0];
+    return tag && word.startsWith(tag) && unwanted.has(fold(tag)) ? word.slice(tag.length) : match;
+  };
+  return description.replace(TAG_LIKE_WORD, strip).trim();
 }
 
-function checkTag(given: string): string {
-  const tag = `#${given.trim().replace(/^#/, "")}`;
-  // A tag such as #top🔺 would be read as a field.
-  if (!WHOLE_TAG.test(tag) || lastField(tag, "tasksPluginEmoji")) throw badTag(given);
-  return tag;
-}
-
-function badTag(given: string): VaultError {
-  return new VaultError(
-    "invalid_input",
-    `${JSON.stringify(given.slice(0, 80))} is not a tag. Use letters, digits, _, - and /, with no spaces and not ` +
-      "digits alone, such as #project/garden.",
-  );
+/** A caller's tags, each with its `#`. */
+export function checkTags(given: string[] = []): string[] {
+  return given.map((name) => {
+    const tag = `#${name.trim().replace(/^#/, "")}`;
+    // A tag such as #top🔺 would be read as a field.
+    if (tagsIn(tag)[0] === tag && !lastField(tag, "tasksPluginEmoji")) return tag;
+    throw new VaultError(
+      "invalid_input",
+      `${JSON.stringify(name.slice(0, 80))} is not a tag. Use letters, digits, _, - and /, with no spaces and not ` +
+        "digits alone, such as #project/garden.",
+    );
+  });
 }

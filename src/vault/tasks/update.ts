@@ -5,7 +5,7 @@ import { type Checkbox, findCheckboxes } from "./checkboxes.js";
 import type { TaskContext } from "./input.js";
 import { formatTaskLine, parseTaskLine, passesFilter } from "./line.js";
 import { moveToSection } from "./move.js";
-import { type Row, toRows, toText } from "./rows.js";
+import { type Row, rowsOfItem, toRows, toText } from "./rows.js";
 import { findTargets, type TaskTarget } from "./targets.js";
 
 export type { TaskChange, TaskTarget };
@@ -30,13 +30,14 @@ export function updateTasks(
   const checkboxes = findCheckboxes(note);
   const targetLines = findTargets(checkboxes, targets, options).map(({ line }) => line);
   const wanted = new Set(targetLines);
-  const parents = new Set(note.listItems.filter(({ line, lastLine }) => lastLine > line).map(({ line }) => line));
+  const items = new Map(note.listItems.filter(({ line }) => wanted.has(line)).map((item) => [item.line, item]));
 
   const results = new Map<number, UpdatedTask<Row>>();
   const oldRows = toRows(note);
   let rows = oldRows.flatMap((row, line) => {
-    if (!wanted.has(line)) return [row];
-    const result = changeRow(row, parents.has(line), change, options);
+    const item = items.get(line);
+    if (!item) return [row];
+    const result = changeRow(row, rowsOfItem(oldRows, item).length > 1, change, options);
     results.set(line, result);
     const pair = options.settings.recurrenceOnNextLine ? [result.task, result.next] : [result.next, result.task];
     return pair.filter((changed) => changed !== undefined);
