@@ -18,6 +18,11 @@ const TRANSLATIONS: [RegExp, string][] = [
   [/^every other (mon|tues|wednes|thurs|fri|satur|sun)day\b/, "every 2 weeks on $1day"],
   [/^every other /, "every 2 "],
   [/\b(mon|tues|wednes|thurs|fri|satur|sun)days\b/g, "$1day"],
+  // Any suffix will do: the rule is reworded afterwards.
+  [
+    /^every (?:year on )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* (\d\d?)(?:st|nd|rd|th)?\b/,
+    "every $1 on the $2th",
+  ],
   [/\bfourth\b/g, "4th"],
   ...NUMBERS.map((word, index): [RegExp, string] => [new RegExp(`^every ${word} `), `every ${index + 1} `]),
 ];

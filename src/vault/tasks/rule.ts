@@ -77,7 +77,8 @@ function wordsOf(rule: string): string[] {
     .replace(/^every +1 /, "every ")
     .replaceAll("first", "1st")
     .replaceAll("second", "2nd")
-    .replaceAll("third", "3rd");
+    .replaceAll("third", "3rd")
+    .replace(/(?<=\d)(?:st|nd|rd)\b/g, "th");
   return (plain.match(/\w+/g) ?? []).map((word) => word.replace(/s$/, ""));
 }
 
