@@ -1,0 +1,134 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import * as oauth from "oauth4webapi";
+import { errorCode, errorMessage, SetupError } from "../base/errors.js";
+import { isLoopbackHost } from "../base/loopback.js";
+import { READ, WRITE } from "../base/scopes.js";
+
+const REQUEST_TIMEOUT_MS = 15_000;
+const APPROVAL_MINUTES = 5;
+
+export interface LoginOptions {
+  /** The facade's public URL. */
+  url: string;
+  /** By default read and write, as far as the facade allows them. */
+  scopes?: string[];
+  /** With it, the consent form is submitted without a browser. */
+  adminSecret?: string;
+  tell(line: string): void;
+}
+
+/** Signs in as any other client does, and gives the access token. */
+export async function login(options: LoginOptions): Promise<string> {
+  const issuer = parseIssuer(options.url);
+  const listener = createServer();
+  try {
+    await once(listener.listen(0, "127.0.0.1"), "listening");
+    return await signIn(issuer, listener, options);
+  } catch (error) {
+    throw new SetupError(`Cannot sign in at ${issuer.href}: ${explain(error)}`, { cause: error });
+  } finally {
+    listener.close();
+    listener.closeAllConnections();
+  }
+}
+
+function parseIssuer(url: string): URL {
+  const issuer = URL.parse(url.replace(/\/$/, ""));
+  if (issuer?.protocol === "https:" || (issuer?.protocol === "http:" && isLoopbackHost(issuer.hostname))) return issuer;
+  throw new SetupError("The facade's URL must be HTTPS or loopback, such as http://127.0.0.1:3020.");
+}
+
+async function signIn(issuer: URL, listener: Server, options: LoginOptions): Promise<string> {
+  const { scopes = [READ, WRITE], adminSecret, tell } = options;
+  const http = {
+    [oauth.allowInsecureRequests]: issuer.protocol === "http:",
+    signal: () => AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+  };
+  // The OpenID form lies under the issuer's own path, so it works behind a proxy that passes on nothing else.
+  const server = await oauth.processDiscoveryResponse(issuer, await oauth.discoveryRequest(issuer, http));
+  const page = new URL(server.authorization_endpoint ?? "", issuer);
+  if (page.origin !== issuer.origin) throw new Error(`its consent page is on another site, ${page.origin}.`);
+
+  const redirectUri = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
+  const metadata = { client_name: "vaultgate login", redirect_uris: [redirectUri], token_endpoint_auth_method: "none" };
+  const client = await oauth.processDynamicClientRegistrationResponse(
+    await oauth.dynamicClientRegistrationRequest(server, metadata, http),
+  );
+
+  const verifier = oauth.generateRandomCodeVerifier();
+  const state = oauth.generateRandomState();
+  page.search = `${new URLSearchParams({
+    response_type: "code",
+    client_id: client.client_id,
+    redirect_uri: redirectUri,
+    scope: scopes.join(" "),
+    state,
+    code_challenge: await oauth.calculatePKCECodeChallenge(verifier),
+    code_challenge_method: "S256",
+    resource: server.issuer,
+  })}`;
+  if (adminSecret === undefined) tell(`Open this address in a browser on this computer, and approve: ${page.href}`);
+  const callback = await (adminSecret === undefined
+    ? awaitCallback(listener, state)
+    : approve(page, scopes, adminSecret));
+
+  const outcome = oauth.validateAuthResponse(server, client, callback, state);
+  const tokens = await oauth.processAuthorizationCodeResponse(
+    server,
+    client,
+    await oauth.authorizationCodeGrantRequest(server, client, oauth.None(), outcome, redirectUri, verifier, http),
+  );
+  tell(`Signed in with ${tokens.scope}, for ${tokens.expires_in} seconds.`);
+  return tokens.access_token;
+}
+
+/** Sends the consent form. Its redirect is read and never followed, so the secret reaches no other address. */
+async function approve(page: URL, scopes: string[], adminSecret: string): Promise<URL> {
+  const form = new URLSearchParams({ request: page.search.slice(1), admin_secret: adminSecret, decision: "approve" });
+  for (const scope of scopes) form.append("scope", scope);
+  const reply = await fetch(page.origin + page.pathname, {
+    method: "POST",
+    body: form,
+    redirect: "manual",
+    signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+  });
+  await reply.body?.cancel();
+  if (reply.status === 303) return new URL(reply.headers.get("location") ?? "", page);
+  if (reply.status === 403) throw new Error("the admin secret is wrong. Use the one that the facade was started with.");
+  if (reply.status === 429) throw new Error("too many wrong secrets have been tried. Try again in ten minutes.");
+  throw new Error(`its consent page answered with status ${reply.status}.`);
+}
+
+function awaitCallback(listener: Server, state: string): Promise<URL> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => reject(new Error(`nobody approved within ${APPROVAL_MINUTES} minutes. Run it again.`));
+    setTimeout(giveUp, APPROVAL_MINUTES * 60_000).unref();
+    listener.on("request", (request, response) => {
+      const url = URL.parse(request.url ?? "", "http://127.0.0.1");
+      if (url?.searchParams.get("state") !== state) response.writeHead(404).end();
+      else
+        response.setHeader("content-type", "text/plain").end("You can go back to the terminal.\n", () => resolve(url));
+    });
+  });
+}
+
+function explain(error: unknown): string {
+  if (error instanceof oauth.AuthorizationResponseError || error instanceof oauth.ResponseBodyError)
+    return oneLine(error.error_description ?? error.error);
+  if (error instanceof oauth.OperationProcessingError) {
+    const issuer = (error.cause as { body?: { issuer?: unknown } } | undefined)?.body?.issuer;
+    if (error.code === oauth.JSON_ATTRIBUTE_COMPARISON && typeof issuer === "string")
+      return `the facade's public URL is ${oneLine(issuer)}, so sign in there.`;
+    return `it does not answer as a Vaultgate facade does (${error.message}). Check the URL.`;
+  }
+  if (error instanceof TypeError && error.cause)
+    return `it cannot be reached (${errorCode(error.cause) ?? errorMessage(error.cause)}). Is the facade running?`;
+  return errorMessage(error);
+}
+
+/** The server's words go to a terminal. */
+function oneLine(text: string): string {
+  return text.replace(/\p{Cc}+/gu, " ");
+}

@@ -1,0 +1,61 @@
+import { type ParsedUrlQueryInput, parse as parseQuery, stringify as stringifyQuery } from "node:querystring";
+import cookie from "@fastify/cookie";
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import type { ConsentStep } from "../../oauth/consent.js";
+import { SECOND } from "../../oauth/context.js";
+import { KNOWN_BROWSER_MS, type Visitor } from "../../oauth/owner.js";
+import { requiredParam } from "../../oauth/params.js";
+import type { AuthorizationServer } from "../../oauth/server.js";
+import { sendPage } from "../pages/page.js";
+import { consentPage, DENIED_PAGE, problemPage } from "./consent-page.js";
+import { BODY_LIMIT, bodyParams, describeFailure, requestNetwork } from "./requests.js";
+
+const BROWSER_COOKIE = "vaultgate_browser";
+
+export async function authorizeRoutes(app: FastifyInstance, oauth: AuthorizationServer): Promise<void> {
+  const { settings, consent } = oauth;
+  const endpoint = new URL(`${settings.publicUrl}/authorize`);
+  await app.register(cookie);
+
+  app.setErrorHandler<FastifyError>((error, request, reply) => {
+    const { status, message } = describeFailure(error, request);
+    return sendPage(reply, status, problemPage(message));
+  });
+
+  function answer(reply: FastifyReply, step: ConsentStep, query: string): FastifyReply {
+    if (step.next === "denied") return sendPage(reply, 200, DENIED_PAGE);
+    if (step.next === "ask") {
+      const { refusal } = step;
+      if (refusal?.reason === "paused") reply.header("retry-after", Math.ceil(refusal.waitMs / SECOND));
+      const status = refusal ? { wrong: 403, paused: 429 }[refusal.reason] : 200;
+      return sendPage(reply, status, consentPage(step, { endpoint, query, scopes: settings.scopes }));
+    }
+    if (step.browserToken)
+      reply.setCookie(BROWSER_COOKIE, step.browserToken, {
+        path: endpoint.pathname,
+        maxAge: KNOWN_BROWSER_MS / SECOND,
+        httpOnly: true,
+        sameSite: "strict",
+        secure: endpoint.protocol === "https:",
+      });
+    // 307 would have the browser post the secret on to the client.
+    return reply.redirect(step.location, 303);
+  }
+
+  app.get<{ Querystring: ParsedUrlQueryInput }>("/authorize", async (request, reply) =>
+    answer(reply, await consent.begin(request.query, visitorOf(request)), stringifyQuery(request.query)),
+  );
+
+  app.post("/authorize", { bodyLimit: BODY_LIMIT }, async (request, reply) => {
+    // Another site cannot know the secret, but it could use up the owner's tries from the owner's own browser.
+    if ((request.headers.origin ?? endpoint.origin) !== endpoint.origin)
+      return sendPage(reply, 403, problemPage(`This form works only on ${endpoint.origin}.`));
+    const form = bodyParams(request);
+    const query = requiredParam(form, "request");
+    return answer(reply, await consent.decide(parseQuery(query), form, visitorOf(request)), query);
+  });
+}
+
+function visitorOf(request: FastifyRequest): Visitor {
+  return { network: requestNetwork(request), browserToken: request.cookies[BROWSER_COOKIE] };
+}

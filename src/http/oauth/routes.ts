@@ -1,0 +1,46 @@
+import formbody from "@fastify/formbody";
+import type { FastifyError, FastifyInstance, FastifyRequest } from "fastify";
+import type { ClientRequest } from "../../oauth/client-authentication.js";
+import type { AuthorizationServer } from "../../oauth/server.js";
+import { authorizeRoutes } from "./authorize.js";
+import { BODY_LIMIT, bodyParams, describeFailure, requestNetwork } from "./requests.js";
+
+/** `/authorize`, `/token`, `/register` and `/revoke`. Their parsers, hooks and error handlers reach no other route. */
+export async function oauthRoutes(app: FastifyInstance, oauth: AuthorizationServer): Promise<void> {
+  await app.register(async (scope) => {
+    await scope.register(formbody);
+    scope.addHook("onRequest", async (_request, reply) => {
+      reply.header("cache-control", "no-store");
+    });
+    await scope.register(async (pages) => authorizeRoutes(pages, oauth));
+    await scope.register(async (endpoints) => clientRoutes(endpoints, oauth));
+  });
+}
+
+function clientRoutes(app: FastifyInstance, oauth: AuthorizationServer): void {
+  app.setErrorHandler<FastifyError>((error, request, reply) => {
+    const { status, code, message } = describeFailure(error, request);
+    // RFC 6749 section 5.2.
+    const isUnauthorized = code === "invalid_client";
+    if (isUnauthorized && request.headers.authorization) reply.header("www-authenticate", 'Basic realm="Vaultgate"');
+    return reply.code(isUnauthorized ? 401 : status).send({ error: code, error_description: message });
+  });
+
+  const options = { bodyLimit: BODY_LIMIT };
+  app.post("/register", options, async (request, reply) =>
+    reply.code(201).send(oauth.register(request.body, requestNetwork(request))),
+  );
+  app.post("/token", options, (request) => oauth.token(clientRequest(request)));
+  app.post("/revoke", options, async (request, reply) => {
+    await oauth.revoke(clientRequest(request));
+    return reply.send();
+  });
+}
+
+function clientRequest(request: FastifyRequest): ClientRequest {
+  return {
+    params: bodyParams(request),
+    authorization: request.headers.authorization,
+    network: requestNetwork(request),
+  };
+}

@@ -1,0 +1,30 @@
+import type { Database } from "../base/database.js";
+import type { Log } from "../base/log.js";
+import type { Scope } from "../base/scopes.js";
+
+export interface OAuthSettings {
+  /** With no trailing slash. It is the issuer, and the audience of every token. */
+  publicUrl: string;
+  adminSecret: string;
+  scopes: readonly Scope[];
+  storePath: string;
+  tokenTtlSeconds: number;
+  refreshTokenTtlSeconds: number;
+  refreshGraceSeconds: number;
+}
+
+/** What every rule works with. */
+export interface Context {
+  settings: OAuthSettings;
+  db: Database;
+  log: Log;
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** The JSON at an HTTPS URL that a client named. */
+  fetchDocument(url: string): Promise<unknown>;
+}
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;

@@ -1,0 +1,88 @@
+import { sha256 } from "../base/secrets.js";
+import type { AuthenticatedClient } from "./client-authentication.js";
+import { type Context, SECOND } from "./context.js";
+import { OAuthError } from "./errors.js";
+import { findLiveGrant, type Grant, revokeGrant } from "./grants.js";
+import { optionalParam, type Params, requiredParam } from "./params.js";
+import { checkResource } from "./resource.js";
+import { parseScopes } from "./scopes.js";
+import { issueTokens, type TokenResponse } from "./tokens.js";
+
+/** A refusal that revokes is returned, because throwing would roll the revocation back. */
+type Redemption = (context: Context, client: AuthenticatedClient, params: Params) => TokenResponse | OAuthError;
+
+/** Trades a code or a refresh token for tokens, in one transaction that holds against other processes. */
+export function redeem(context: Context, client: AuthenticatedClient, params: Params): TokenResponse {
+  const redemption = REDEMPTIONS.get(requiredParam(params, "grant_type"));
+  if (!redemption)
+    throw new OAuthError("unsupported_grant_type", "grant_type must be authorization_code or refresh_token.");
+  checkResource(context.settings.publicUrl, params);
+  const result = context.db.transaction(redemption).immediate(context, client, params);
+  if (result instanceof OAuthError) throw result;
+  return result;
+}
+
+const redeemCode: Redemption = (context, client, params) => {
+  const { db, now } = context;
+  const verifier = requiredParam(params, "code_verifier");
+  const code = db
+    .prepare<[Buffer], { grantId: string; redirectUri: string; challenge: string; expiresAt: number }>(
+      `SELECT grant_id AS grantId, redirect_uri AS redirectUri, code_challenge AS challenge, expires_at AS expiresAt
+       FROM codes WHERE hash = ?`,
+    )
+    .get(sha256(requiredParam(params, "code")));
+  const grant = code && findLiveGrant(context, code.grantId, client.id);
+  if (!code || !grant) throw invalidGrant("The code is unknown, or belongs to another client.");
+  // These come before the check for replay, so that a code found in a browser's history cannot end the grant.
+  if (!/^[\w.~-]{43,128}$/.test(verifier) || sha256(verifier).toString("base64url") !== code.challenge)
+    throw invalidGrant("The code_verifier is not the 43 to 128 characters behind the code_challenge.");
+  if ((optionalParam(params, "redirect_uri") ?? code.redirectUri) !== code.redirectUri)
+    throw invalidGrant("The redirect_uri is not the one that received the code.");
+  if (grant.authMethod !== null) return revokeForReuse(context, grant, "The code had already been used");
+  if (code.expiresAt <= now()) throw invalidGrant("The code has expired.");
+
+  db.prepare("UPDATE grants SET auth_method = ? WHERE id = ?").run(client.method, grant.id);
+  return issueTokens(context, grant);
+};
+
+/**
+ * Redeeming a token spends its whole generation. Clients refresh in parallel and retry lost answers, so the
+ * generation just spent still yields tokens during the grace; anything older is taken for theft.
+ */
+const redeemRefreshToken: Redemption = (context, client, params) => {
+  const { db, now, settings } = context;
+  const token = db
+    .prepare<[Buffer, number], { grantId: string; generation: number }>(
+      "SELECT grant_id AS grantId, generation FROM refresh_tokens WHERE hash = ? AND expires_at > ?",
+    )
+    .get(sha256(requiredParam(params, "refresh_token")), now());
+  const grant = token && findLiveGrant(context, token.grantId, client.id);
+  if (!token || !grant) throw invalidGrant("The refresh token is unknown, expired or revoked.");
+  if (grant.authMethod !== client.method)
+    throw invalidGrant(`This grant was obtained with client authentication ${grant.authMethod}, and needs the same.`);
+
+  const asked = parseScopes(optionalParam(params, "scope"));
+  const narrowedTo = asked.length > 0 ? asked : undefined;
+  if (token.generation === grant.generation) {
+    const generation = grant.generation + 1;
+    db.prepare("UPDATE grants SET generation = ?, rotated_at = ? WHERE id = ?").run(generation, now(), grant.id);
+    return issueTokens(context, { ...grant, generation }, narrowedTo);
+  }
+  const graceEndsAt = (grant.rotatedAt ?? 0) + settings.refreshGraceSeconds * SECOND;
+  if (token.generation === grant.generation - 1 && now() < graceEndsAt) return issueTokens(context, grant, narrowedTo);
+  return revokeForReuse(context, grant, "The refresh token had already been replaced");
+};
+
+const REDEMPTIONS = new Map([
+  ["authorization_code", redeemCode],
+  ["refresh_token", redeemRefreshToken],
+]);
+
+function revokeForReuse(context: Context, grant: Grant, reason: string): OAuthError {
+  revokeGrant(context, grant, reason);
+  return invalidGrant(`${reason}, so the grant is revoked.`);
+}
+
+function invalidGrant(message: string): OAuthError {
+  return new OAuthError("invalid_grant", `${message} Sign in again.`);
+}

@@ -1,0 +1,67 @@
+import { openDurableDatabase } from "../base/database.js";
+import type { Log } from "../base/log.js";
+import type { Caller } from "../base/scopes.js";
+import { type ClientRequest, createClientAuthenticator } from "./client-authentication.js";
+import { createClientDirectory } from "./client-directory.js";
+import { registerClient } from "./clients.js";
+import { createConsent } from "./consent.js";
+import type { Context, OAuthSettings } from "./context.js";
+import { fetchPublicDocument } from "./fetch-document.js";
+import { startHousekeeping } from "./housekeeping.js";
+import { requiredParam } from "./params.js";
+import { redeem } from "./redemption.js";
+import { commonScopes } from "./scopes.js";
+import { createTokenVerifier, revokeToken, type TokenResponse } from "./tokens.js";
+
+export type { OAuthSettings };
+
+/** Stand-ins for the clock and the network, for tests. */
+export type OAuthSeams = Partial<Pick<Context, "now" | "fetchDocument">>;
+
+/** Its methods refuse by throwing an OAuthError. */
+export interface AuthorizationServer {
+  readonly settings: OAuthSettings;
+  readonly consent: ReturnType<typeof createConsent>;
+  register(body: unknown, network: string): object;
+  token(request: ClientRequest): Promise<TokenResponse>;
+  revoke(request: ClientRequest): Promise<void>;
+  verifyAccessToken(token: string): Caller | undefined;
+  close(): void;
+}
+
+export function openAuthorizationServer(
+  settings: OAuthSettings,
+  log: Log,
+  seams: OAuthSeams = {},
+): AuthorizationServer {
+  const context: Context = {
+    settings: { ...settings, scopes: commonScopes(settings.scopes) },
+    db: openDurableDatabase(settings.storePath, "oauth"),
+    log,
+    now: seams.now ?? Date.now,
+    fetchDocument: seams.fetchDocument ?? fetchPublicDocument,
+  };
+  const directory = createClientDirectory(context);
+  const authenticateClient = createClientAuthenticator(context, directory);
+  const verify = createTokenVerifier(context);
+  const housekeeping = startHousekeeping(context);
+
+  return {
+    settings: context.settings,
+    consent: createConsent(context, directory),
+    register: (body, network) => registerClient(context, body, network),
+    token: async (request) => redeem(context, await authenticateClient(request), request.params),
+    async revoke(request) {
+      revokeToken(context, await authenticateClient(request), requiredParam(request.params, "token"));
+    },
+    verifyAccessToken(token) {
+      const caller = verify(token);
+      if (caller) housekeeping.noteUse(caller.grantId);
+      return caller;
+    },
+    close() {
+      housekeeping.stop();
+      context.db.close();
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import type { Caller, Scope } from "../base/scopes.js";
+import { randomSecret, sha256 } from "../base/secrets.js";
+import type { AuthenticatedClient } from "./client-authentication.js";
+import { type Context, SECOND } from "./context.js";
+import { findLiveGrant, type Grant, revokeGrant } from "./grants.js";
+import { commonScopes, parseScopes } from "./scopes.js";
+
+export interface TokenResponse {
+  access_token: string;
+  token_type: "Bearer";
+  expires_in: number;
+  refresh_token: string;
+  scope: string;
+}
+
+/** There is always a refresh token, since clients that need one do not always ask for `offline_access`. */
+export function issueTokens({ db, now, settings }: Context, grant: Grant, narrowedTo?: Scope[]): TokenResponse {
+  const accessToken = randomSecret();
+  const refreshToken = randomSecret();
+  db.prepare("INSERT INTO access_tokens (hash, grant_id, scopes, expires_at) VALUES (?, ?, ?, ?)").run(
+    sha256(accessToken),
+    grant.id,
+    narrowedTo?.join(" "),
+    now() + settings.tokenTtlSeconds * SECOND,
+  );
+  db.prepare("INSERT INTO refresh_tokens (hash, grant_id, generation, expires_at) VALUES (?, ?, ?, ?)").run(
+    sha256(refreshToken),
+    grant.id,
+    grant.generation,
+    now() + settings.refreshTokenTtlSeconds * SECOND,
+  );
+  return {
+    access_token: accessToken,
+    token_type: "Bearer",
+    expires_in: settings.tokenTtlSeconds,
+    refresh_token: refreshToken,
+    scope: commonScopes(settings.scopes, parseScopes(grant.scopes), narrowedTo ?? settings.scopes).join(" "),
+  };
+}
+
+/** Runs on every request: one indexed read and no cache, so that a revocation by any process counts at once. */
+export function createTokenVerifier({ db, now, settings }: Context): (token: string) => Caller | undefined {
+  type Row = { grantId: string; clientId: string; granted: string; narrowedTo: string | null };
+  const find = db.prepare<[Buffer, number, string], Row>(
+    `SELECT grants.id AS grantId, client_id AS clientId, grants.scopes AS granted, access_tokens.scopes AS narrowedTo
+     FROM access_tokens JOIN grants ON grants.id = grant_id
+     WHERE hash = ? AND expires_at > ? AND audience = ? AND revoked_at IS NULL`,
+  );
+  return (token) => {
+    const row = find.get(sha256(token), now(), settings.publicUrl);
+    if (!row) return undefined;
+    const { grantId, clientId, granted, narrowedTo } = row;
+    const scopes = commonScopes(settings.scopes, parseScopes(granted), parseScopes(narrowedTo ?? granted));
+    return { clientId, grantId, scopes };
+  };
+}
+
+/** RFC 7009. A refresh token takes its grant with it. A token that is not this client's is passed over in silence. */
+export function revokeToken(context: Context, client: AuthenticatedClient, token: string): void {
+  const { db } = context;
+  const hash = sha256(token);
+  const ownGrantIn = (table: "access_tokens" | "refresh_tokens") => {
+    const id = db.prepare<[Buffer], string>(`SELECT grant_id FROM ${table} WHERE hash = ?`).pluck().get(hash);
+    const grant = id === undefined ? undefined : findLiveGrant(context, id, client.id);
+    return grant?.authMethod === client.method ? grant : undefined;
+  };
+  if (ownGrantIn("access_tokens")) db.prepare("DELETE FROM access_tokens WHERE hash = ?").run(hash);
+  const grant = ownGrantIn("refresh_tokens");
+  if (grant) revokeGrant(context, grant, "the client signed out");
+}
