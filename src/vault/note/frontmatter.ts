@@ -1,4 +1,4 @@
-import { parseDocument } from "yaml";
+import { Composer, type CST, Lexer, Parser } from "yaml";
 import { type Lines, lineStart, lineText } from "./lines.js";
 
 type Properties = Record<string, unknown>;
@@ -6,6 +6,10 @@ type Properties = Record<string, unknown>;
 /** Properties past this many characters of YAML are not read. The note's text is unaffected. */
 const MAX_YAML_LENGTH = 65_536;
 const MAX_DEPTH = 32;
+const MAX_ALIASES = 100;
+
+// The check for repeated keys is quadratic, and a repeated key is no reason to lose the others.
+const YAML_OPTIONS = { uniqueKeys: false, resolveKnownTags: false, logLevel: "error" } as const;
 
 export function isFrontmatterFence(line: string): boolean {
   return /^---[ \t]*$/.test(line);
@@ -39,20 +43,26 @@ export function listProperty(properties: Properties, name: string): string[] {
 
 function parseMapping(yaml: string): Properties | undefined {
   try {
-    // The check for repeated keys is quadratic, and a repeated key is no reason to lose the others.
-    const document = parseDocument(yaml, {
-      uniqueKeys: false,
-      resolveKnownTags: false,
-      prettyErrors: false,
-      logLevel: "error",
-    });
-    if (document.errors.length > 0) return undefined;
+    const [document] = new Composer(YAML_OPTIONS).compose(boundedSyntax(yaml), true);
+    if (!document || document.errors.length > 0) return undefined;
     const value = toJson(document.toJS(), 0) ?? {};
     return typeof value === "object" && !Array.isArray(value) ? (value as Properties) : undefined;
   } catch {
     // Too many aliases, too deep, or circular.
     return undefined;
   }
+}
+
+/** Stops before the composer recurses: running out of stack there can abort the process instead of throwing. */
+function* boundedSyntax(yaml: string): Generator<CST.Token> {
+  const parser = new Parser();
+  let aliases = 0;
+  for (const lexeme of new Lexer().lex(yaml)) {
+    yield* parser.next(lexeme);
+    if (lexeme.startsWith("*")) aliases++;
+    if (parser.stack.length > MAX_DEPTH || aliases > MAX_ALIASES) throw new RangeError("The YAML is too complex.");
+  }
+  yield* parser.end();
 }
 
 function toJson(value: unknown, depth: number): unknown {

@@ -13,6 +13,7 @@ export interface BlockToken {
 
 /** A list takes two levels, a quote one. Anything deeper is read as text. */
 const MAX_LEVEL = 64;
+const MAX_HTML_LINE = 100_000;
 
 const INTERRUPTS = { alt: ["paragraph", "blockquote", "list"] };
 const CHECKBOX = /\[(.)\](?=[ \t\n])/uy;
@@ -41,6 +42,7 @@ const markdown = new MarkdownIt({ html: true, maxNesting: 2 * MAX_LEVEL }).disab
 addRule("lookahead_limit", limitLookahead, { alt: ["blockquote"] });
 addRule("checkbox", noteCheckbox);
 addRule("single_line", singleLineOfText);
+addRule("long_html", overlongHtmlTag, INTERRUPTS);
 addRule("comment", delimitedBlock("comment", "%%"), INTERRUPTS);
 addRule("math", delimitedBlock("math", "$$"), INTERRUPTS);
 
@@ -72,7 +74,17 @@ function noteCheckbox(state: OutlineState, line: number): boolean {
 /** A callout's title does not run on into its body. Nor does a line that nests too deeply. */
 function singleLineOfText(state: OutlineState, line: number): boolean {
   const isTitle = state.latest?.type === "blockquote_open" && matchAt(CALLOUT_TITLE, state, line) !== null;
-  if (!isTitle && state.level < MAX_LEVEL) return false;
+  return (isTitle || state.level >= MAX_LEVEL) && takeLineAsText(state, line);
+}
+
+/** markdown-it's pattern for an HTML tag overflows the stack on a great many attributes. */
+function overlongHtmlTag(state: OutlineState, line: number, _endLine: number, silent: boolean): boolean {
+  if ((state.eMarks[line] as number) - contentStart(state, line) < MAX_HTML_LINE) return false;
+  if (!/^<[a-z]/i.test(contentOf(state, line))) return false;
+  return silent || takeLineAsText(state, line);
+}
+
+function takeLineAsText(state: OutlineState, line: number): true {
   const token = state.push("inline", "", 0);
   token.content = contentOf(state, line);
   state.line = line + 1;
