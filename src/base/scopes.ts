@@ -11,3 +11,13 @@ export interface Caller {
   grantId: string;
   scopes: readonly Scope[];
 }
+
+/** What each scope allows, as the owner is told. */
+export const SCOPE_WORDS: Record<Scope, { title: string; detail: string }> = {
+  [READ]: { title: "Read your notes", detail: "Search and read notes and tasks. Always included." },
+  [WRITE]: { title: "Add to your notes", detail: "Create notes, add text, and create, change or tick off tasks." },
+  [DANGEROUS_WRITE]: {
+    title: "Replace or remove text",
+    detail: "Rewrite or erase what you wrote, even whole notes. Leave this off unless you need it.",
+  },
+};

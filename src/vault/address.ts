@@ -1,0 +1,85 @@
+import type { Access, Note } from "./access.js";
+import { addDays, daysBetween, today } from "./dates/days.js";
+import { parseDay } from "./dates/parse.js";
+import { parseDayRange } from "./dates/ranges.js";
+import { VaultError } from "./errors.js";
+import { locatePeriodicNote, PERIODS, type Period } from "./periodic/notes.js";
+
+const MAX_RANGE_DAYS = 366;
+const PERIODIC = new RegExp(`^@(${PERIODS.join("|")})(?::(.+))?$`, "i");
+
+/** Where an address leads. An address is a path, or a periodic note such as `@daily` or `@weekly:next monday`. */
+export interface Target {
+  path: string;
+  note: Note | undefined;
+  /** For a periodic note: the text that it starts with, from the vault's template. */
+  startingText?(): Promise<string>;
+}
+
+function parsePeriodic(address: string): { period: Period; when: string | undefined } | undefined {
+  const [, period, when] = PERIODIC.exec(address) ?? [];
+  return period ? { period: period.toLowerCase() as Period, when } : undefined;
+}
+
+export function isPeriodicRange(address: string): boolean {
+  const { period, when = "" } = parsePeriodic(address) ?? {};
+  return (
+    when.includes("..") || (period === "daily" && /^(this|last|next|past)[ -](week|month|\d+[ -]days)$/i.test(when))
+  );
+}
+
+export async function resolveAddress(access: Access, address: string): Promise<Target> {
+  if (address === "@active") {
+    throw new VaultError("invalid_input", "@active needs the Obsidian app. Use latest_note, or give a path.");
+  }
+  const periodic = parsePeriodic(address);
+  if (!periodic) return { path: address, note: await access.noteIfAny(address) };
+  if (isPeriodicRange(address)) {
+    throw new VaultError("invalid_input", "A span of notes can only be fetched. Name one day, as in @daily:tomorrow.");
+  }
+  return periodicTarget(access, periodic.period, await dayIn(periodic.period, periodic.when ?? "today"));
+}
+
+/** A longer period may be named whole, as in `@weekly:last week` or `@monthly:2027-03`. */
+async function dayIn(period: Period, when: string): Promise<string> {
+  return (period !== "daily" && (await parseDayRange(when)).from) || parseDay(when);
+}
+
+async function periodicTarget(access: Access, period: Period, day: string): Promise<Target> {
+  const { path, templatePath, render } = await locatePeriodicNote(access.readConfig, period, day);
+  async function startingText(): Promise<string> {
+    // Obsidian, too, makes an empty note when the template in the settings is gone.
+    const template = templatePath ? await access.noteIfAny(templatePath) : undefined;
+    return template ? render(template.text, new Date()) : "";
+  }
+  return { path, note: await access.noteIfAny(path), startingText };
+}
+
+export async function requireNote(access: Access, { path, note, startingText }: Target): Promise<Note> {
+  if (note) return note;
+  if (!startingText) throw await access.notFound(path);
+  throw new VaultError("not_found", `No note at ${path} yet. create_daily_note makes it.`);
+}
+
+/** The notes that exist for an address such as `@daily:2027-01-04..2027-01-10`, oldest first. */
+export async function notesInRange(access: Access, address: string): Promise<Note[]> {
+  const { period = "daily", when = "" } = parsePeriodic(address) ?? {};
+  const { from, to = today() } = await parseDayRange(when, new Date(), "past");
+  if (from === undefined || daysBetween(from, to) >= MAX_RANGE_DAYS) {
+    throw new VaultError(
+      "invalid_input",
+      `A range of notes needs a first day, and spans at most ${MAX_RANGE_DAYS} days.`,
+    );
+  }
+  const paths = new Set<string>();
+  for (let day = from; day <= to; day = addDays(day, 1)) {
+    paths.add((await locatePeriodicNote(access.readConfig, period, day)).path);
+  }
+  const notes: Note[] = [];
+  for (const path of paths) {
+    const note = await access.noteIfAny(path);
+    if (note) notes.push(note);
+  }
+  if (notes.length === 0) throw new VaultError("not_found", `There are no ${period} notes from ${from} to ${to}.`);
+  return notes;
+}

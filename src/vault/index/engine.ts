@@ -1,0 +1,31 @@
+import type { Database } from "../../base/database.js";
+import type { TaskSettings } from "../tasks/settings.js";
+import type { Area } from "./conditions.js";
+import { noteQueries } from "./note-query.js";
+import { noteRows } from "./note-rows.js";
+import { reconciler } from "./reconcile.js";
+import { searcher } from "./search.js";
+import type { TaskFilter } from "./task-filter.js";
+import { type TaskListRequest, taskQueries } from "./task-query.js";
+import { taskRows } from "./task-rows.js";
+
+export type IndexEngine = ReturnType<typeof indexEngine>;
+
+/** All that can be asked of the index. It runs on the worker thread, so arguments and results are plain data. */
+export function indexEngine(db: Database) {
+  const tasks = taskRows(db);
+  const { list, count } = taskQueries(db);
+  return {
+    ...reconciler(db, noteRows(db, tasks)),
+    ...noteQueries(db),
+    search: searcher(db),
+    listTasks(area: Area, settings: TaskSettings, request: TaskListRequest) {
+      tasks.follow(settings);
+      return list(area, request);
+    },
+    countTasks(area: Area, settings: TaskSettings, filter: TaskFilter, today: string) {
+      tasks.follow(settings);
+      return count(area, filter, today);
+    },
+  };
+}

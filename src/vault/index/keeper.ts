@@ -1,0 +1,145 @@
+import { join } from "node:path";
+import type { Log } from "../../base/log.js";
+import { sha256 } from "../../base/secrets.js";
+import { VaultError } from "../errors.js";
+import { reachRoot } from "../store/locate.js";
+import { INDEX_VERSION } from "./database.js";
+import { type IndexCall, type IndexThread, startIndexThread } from "./thread.js";
+import { type Watching, watchVault } from "./watcher.js";
+
+const FIRST_INDEXING_WAIT_MS = 20_000;
+const RETRY_MS = 1000;
+
+export type IndexStatus = "ok" | "indexing" | "degraded";
+
+export interface IndexOptions {
+  root: string;
+  /** With no folder, the index is kept in memory. */
+  cacheFolder: string | undefined;
+  reconcileEveryMs: number;
+  followWrites(realRoot: string): () => string[];
+  log: Log;
+}
+
+export type IndexKeeper = ReturnType<typeof keepIndex>;
+
+/** Keeps one vault's index current: from a watcher, from the write journal, and by reconciling now and then. */
+export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, log }: IndexOptions) {
+  let live: { realRoot: string; thread: IndexThread; takeWritten(): string[]; complete: boolean } | undefined;
+  let watching: Watching | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let running: Promise<void> | undefined;
+  let caughtUp: Promise<unknown> = Promise.resolve();
+  let wanted = false;
+  let failed = false;
+  let closed = false;
+
+  /** Watches afresh, then reconciles. Calls made while that runs lead to one more run. */
+  function resync(): void {
+    wanted = true;
+    running ??= (async () => {
+      clearTimeout(timer);
+      while (wanted && !closed) {
+        wanted = false;
+        await resyncOnce().then(noteSuccess, noteFailure);
+      }
+      running = undefined;
+      if (!closed) timer = setTimeout(resync, failed ? RETRY_MS : reconcileEveryMs).unref();
+    })();
+  }
+
+  async function resyncOnce(): Promise<void> {
+    await watching?.stop();
+    watching = undefined;
+    const realRoot = await reachRoot(root);
+    if (live?.realRoot !== realRoot) await live?.thread.stop();
+    if (closed) return;
+    if (!live || live.thread.hasEnded()) {
+      const name = `${sha256(realRoot).toString("hex", 0, 8)}-v${INDEX_VERSION}.db`;
+      const thread = startIndexThread(cacheFolder && join(cacheFolder, name));
+      live = { realRoot, thread, takeWritten: followWrites(realRoot), complete: false };
+    }
+    watching = await watchVault(realRoot, { onChanged, onLost: resync }).catch((err) => {
+      log.warn({ err }, "cannot watch the vault, so outside changes show only at each reconciliation");
+      return undefined;
+    });
+    const started = Date.now();
+    const { notes, unlisted } = await live.thread.call("reconcile", realRoot, "");
+    if (unlisted.includes("")) throw new Error("the vault's folder cannot be listed");
+    if (unlisted.length > 0) log.warn({ folders: unlisted }, "some folders cannot be listed");
+    if (!live.complete) log.info({ notes, ms: Date.now() - started }, "indexed the vault");
+    live.complete = true;
+  }
+
+  function noteSuccess(): void {
+    failed = false;
+  }
+
+  function noteFailure(err: unknown): void {
+    if (!failed && !closed) log.error({ err }, "cannot index the vault; trying again every second");
+    failed = true;
+    // A thread that ended had met a damaged index, and its successor can start at once.
+    if (live?.thread.hasEnded() && live.complete) wanted = true;
+  }
+
+  function onChanged(paths: string[]): void {
+    live?.thread.call("refresh", live.realRoot, paths).then((sawFolder) => {
+      // inotify does not follow the subfolders of a folder that was moved or made in one go.
+      if (sawFolder && process.platform === "linux") resync();
+    }, resync);
+  }
+
+  async function checkRoot(): Promise<void> {
+    try {
+      const realRoot = await reachRoot(root);
+      if (!running && (realRoot !== live?.realRoot || live.thread.hasEnded())) resync();
+    } catch (error) {
+      if (!failed) resync();
+      throw error;
+    }
+  }
+
+  /** Waits until the index holds every write made so far. `partial` means that the first indexing is still running. */
+  async function ready(waitMs = FIRST_INDEXING_WAIT_MS): Promise<{ call: IndexCall; partial: boolean }> {
+    await checkRoot();
+    if (failed) resync();
+    if (failed || !live?.complete || live.thread.hasEnded()) await waitAtMost(running, waitMs);
+    if (!live || failed) {
+      throw new VaultError("unavailable", "The vault cannot be indexed now. The server's log tells the owner why.");
+    }
+    const { realRoot, thread, takeWritten, complete } = live;
+    const written = takeWritten();
+    if (written.length > 0) caughtUp = Promise.all([caughtUp, thread.call("refresh", realRoot, written).catch(resync)]);
+    await caughtUp;
+    return { call: thread.call, partial: !complete };
+  }
+
+  async function status(): Promise<IndexStatus> {
+    const reachable = await checkRoot().then(
+      () => true,
+      () => false,
+    );
+    if (!reachable || failed) return "degraded";
+    return live?.complete && !live.thread.hasEnded() ? "ok" : "indexing";
+  }
+
+  async function close(): Promise<void> {
+    closed = true;
+    clearTimeout(timer);
+    await live?.thread.stop();
+    await running;
+    await watching?.stop();
+  }
+
+  resync();
+  return { ready, status, close };
+}
+
+async function waitAtMost(work: Promise<void> | undefined, ms: number): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const timeout = new Promise((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
+  await Promise.race([work, timeout]);
+  clearTimeout(timer);
+}

@@ -1,0 +1,38 @@
+import { distance } from "fastest-levenshtein";
+import type { Database } from "../../base/database.js";
+import { foldName, noteTitle } from "../paths.js";
+import { type Area, inArea } from "./conditions.js";
+
+const MAX_SUGGESTIONS = 5;
+const MAX_UNREAD = 10;
+
+export function noteQueries(db: Database) {
+  db.function("edit_distance", (a: string, b: string) => distance(a, b));
+
+  function paths(area: Area, rest: string, ...more: unknown[]): string[] {
+    const { sql, values } = inArea(area);
+    return db
+      .prepare<unknown[], string>(`SELECT path FROM notes WHERE (${sql}) ${rest}`)
+      .pluck()
+      .all(values, ...more);
+  }
+
+  return {
+    /** The few most recently changed notes, newest first. */
+    latest: (area: Area): string[] => paths(area, "AND revision IS NOT NULL ORDER BY modified DESC LIMIT 10"),
+
+    /** Notes whose text could not be read, so that searches and task lists have nothing from them. */
+    unread: (area: Area): string[] => paths(area, `AND revision IS NULL ORDER BY path LIMIT ${MAX_UNREAD}`),
+
+    /** Notes that a caller who asked for `path` may have meant: the same name elsewhere, a typo away, or longer. */
+    similar(area: Area, path: string): string[] {
+      const title = foldName(noteTitle(path));
+      const slack = Math.min(3, Math.ceil(title.length / 4));
+      const near =
+        "abs(length(folded_title) - length(@title)) <= @slack AND edit_distance(folded_title, @title) <= @slack";
+      const order = "edit_distance(folded_title, @title), edit_distance(folded_path, @path), path";
+      const rest = `AND (instr(folded_title, @title) OR (${near})) ORDER BY ${order} LIMIT ${MAX_SUGGESTIONS}`;
+      return paths(area, rest, { title, slack, path: foldName(path) });
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { Worker } from "node:worker_threads";
+import { packagePath } from "../../base/package.js";
+import { VaultError } from "../errors.js";
+import type { IndexEngine } from "./engine.js";
+import type { WorkerReply, WorkerRequest } from "./worker.js";
+
+export type IndexCall = <Method extends keyof IndexEngine>(
+  method: Method,
+  ...args: Parameters<IndexEngine[Method]>
+) => Promise<Awaited<ReturnType<IndexEngine[Method]>>>;
+
+export interface IndexThread {
+  call: IndexCall;
+  hasEnded(): boolean;
+  stop(): Promise<void>;
+}
+
+/** Indexing and queries run on a thread of their own, so neither holds up sign-ins, reads or writes. */
+export function startIndexThread(file: string | undefined): IndexThread {
+  const worker = new Worker(packagePath("dist/vault/index/worker.js"), {
+    workerData: { file },
+    // Parsing makes only short-lived garbage; V8's default would spend tens of megabytes on it.
+    resourceLimits: { maxYoungGenerationSizeMb: 8 },
+  });
+  const waiting = new Map<number, (reply: WorkerReply) => void>();
+  let lastId = 0;
+  let ended = false;
+  let reason = "the index thread ended";
+  const post = (request: WorkerRequest) => worker.postMessage(request);
+
+  worker.on("message", (reply: WorkerReply) => waiting.get(reply.id)?.(reply));
+  worker.on("error", (error) => {
+    reason = error.message;
+  });
+  const exited = new Promise<void>((resolve) => worker.once("exit", () => resolve())).then(() => {
+    ended = true;
+    for (const [id, settle] of waiting) settle({ id, error: { message: reason } });
+  });
+
+  async function call(method: keyof IndexEngine, ...args: unknown[]): Promise<unknown> {
+    const id = ++lastId;
+    const { value, error } = await new Promise<WorkerReply>((resolve) => {
+      if (ended) return resolve({ id, error: { message: reason } });
+      waiting.set(id, resolve);
+      post({ id, method, args });
+    });
+    waiting.delete(id);
+    if (!error) return value;
+    if (error.code) throw new VaultError(error.code, error.message);
+    const cause = new Error(error.message);
+    throw new VaultError("unavailable", "The vault's index is not ready. Try again in a moment.", { cause });
+  }
+
+  return {
+    call: call as IndexCall,
+    hasEnded: () => ended,
+    stop() {
+      post("stop");
+      return exited;
+    },
+  };
+}

@@ -1,0 +1,10 @@
+export type { Note } from "./access.js";
+export { appendToNote, createNote, ensurePeriodicNote, overwriteNote } from "./edits/notes.js";
+export { changeTasks, createTasks } from "./edits/tasks.js";
+export { VaultError, type VaultErrorCode } from "./errors.js";
+export { type ParsedNote, parseNote } from "./note/parse.js";
+export { parseTaskRef, taskRef } from "./tasks/ref.js";
+export { openVaults, type VaultSpec, type Vaults, type VaultsOptions } from "./vaults.js";
+export type { VaultView } from "./view.js";
+export type { Draft } from "./writes/draft.js";
+export type { WriteLog } from "./writes/write-log.js";

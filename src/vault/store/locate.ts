@@ -1,0 +1,83 @@
+import { readdir, realpath, stat } from "node:fs/promises";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { errorCode } from "../../base/errors.js";
+import { VaultError } from "../errors.js";
+import { foldName, isDotPath, joinPath } from "../paths.js";
+import { diskFailure, isMissing, undefinedIfMissing } from "./failures.js";
+
+export type Location =
+  /** `path` is spelled as on disk, with symlinks resolved. */
+  | { kind: "file" | "folder"; path: string }
+  /** `path` is where it would be created, and ends in the `newNames` that do not exist yet. */
+  | { kind: "missing"; path: string; newNames: string[] }
+  /** Something is in the way: a symlink that leads out of reach, a device, or a file where a folder is needed. */
+  | { kind: "blocked"; path: string };
+
+/** The vault's folder with symlinks resolved. */
+export async function reachRoot(root: string): Promise<string> {
+  try {
+    return await realpath(root);
+  } catch (error) {
+    const reason = `The vault's folder cannot be reached (${errorCode(error)}).`;
+    throw new VaultError("unavailable", `${reason} Try later, or tell the owner.`, { cause: error });
+  }
+}
+
+/** Finds a cleaned path on disk, forgiving case and Unicode form where that leaves one match. */
+export async function locate(root: string, path: string): Promise<Location> {
+  const realRoot = await reachRoot(root);
+  try {
+    return (await inspect(realRoot, path)) ?? (await locateLoosely(realRoot, path));
+  } catch (error) {
+    throw diskFailure(error, "read", path);
+  }
+}
+
+async function inspect(realRoot: string, path: string): Promise<Location | undefined> {
+  let real: string;
+  try {
+    real = await realpath(join(realRoot, path));
+  } catch (error) {
+    if (isMissing(error) || errorCode(error) === "ELOOP") return undefined;
+    throw error;
+  }
+  const inside = relative(realRoot, real).split(sep).join("/");
+  // A path outside the root starts with "..", so the dot rule covers it, except on another Windows drive.
+  if (isDotPath(inside) || isAbsolute(inside)) return { kind: "blocked", path };
+  const stats = await stat(real).catch(undefinedIfMissing);
+  if (!stats) return undefined;
+  if (stats.isDirectory()) return { kind: "folder", path: inside };
+  return stats.isFile() ? { kind: "file", path: inside } : { kind: "blocked", path };
+}
+
+async function locateLoosely(realRoot: string, path: string): Promise<Location> {
+  const names = path.split("/");
+  let found: Location[] = [{ kind: "folder", path: "" }];
+  for (const [depth, name] of names.entries()) {
+    const folders = found.filter((place) => place.kind === "folder");
+    if (folders.length === 0) return { kind: "blocked", path };
+    found = (await Promise.all(folders.map((folder) => entriesNamed(realRoot, folder.path, name)))).flat();
+    if (found.length === 0) {
+      const newNames = names.slice(depth);
+      const parent = choose(folders, names.slice(0, depth).join("/"));
+      return { kind: "missing", path: joinPath(parent.path, newNames.join("/")), newNames };
+    }
+  }
+  return choose(found, path);
+}
+
+async function entriesNamed(realRoot: string, folder: string, name: string): Promise<Location[]> {
+  const wanted = foldName(name);
+  const entries = (await readdir(join(realRoot, folder))).filter((entry) => foldName(entry) === wanted);
+  const paths = entries.map((entry) => joinPath(folder, entry));
+  return Promise.all(paths.map(async (path) => (await inspect(realRoot, path)) ?? { kind: "blocked", path }));
+}
+
+function choose(places: Location[], asked: string): Location {
+  const exact = places.filter((place) => place.path === asked);
+  const sameCase = places.filter((place) => place.path.normalize("NFC") === asked.normalize("NFC"));
+  const [only] = [exact, sameCase, places].find((candidates) => candidates.length === 1) ?? [];
+  if (only) return only;
+  const spellings = places.map((place) => place.path).join(", ");
+  throw new VaultError("ambiguous", `${asked} could mean any of: ${spellings}. Give one of them exactly.`);
+}
