@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { READ } from "../../base/scopes.js";
+import { today } from "../../vault/dates/days.js";
+import { parseDayRange } from "../../vault/dates/ranges.js";
+import { VaultError } from "../../vault/errors.js";
+import { DATE_COLUMNS, STATUS_TYPES, TASK_SORTS, type TaskFilter } from "../../vault/index/task-filter.js";
+import { taskRef } from "../../vault/tasks/ref.js";
+import { defineAction, inputOf } from "../action.js";
+import { pageArguments, pageOutput, pager } from "../paging.js";
+import { priority, tags } from "../task-fields.js";
+import { listedTask, listedTaskOutput, summarize, summaryOutput, TABLE_HEAD, tableRow } from "../task-formats.js";
+
+const keysOf = <Key extends string>(table: Record<Key, unknown>) => Object.keys(table) as [Key, ...Key[]];
+
+const input = inputOf({
+  status: z.enum(keysOf(STATUS_TYPES)).default("incomplete").describe("incomplete includes in-progress"),
+  dateRange: z
+    .string()
+    .optional()
+    .describe("today, overdue, upcoming, this-week, last-month, a date, A..B, or ..today for all due by now"),
+  dateField: z
+    .enum(keysOf(DATE_COLUMNS))
+    .optional()
+    .describe("Default: due, or done for completed tasks. happens is any of due, scheduled, start"),
+  folder: z.string().optional().describe("Only this folder or note"),
+  tags: tags.describe("Must have all"),
+  priority,
+  text: z.string().max(500).optional().describe("Words in the task"),
+  sort: z.enum(TASK_SORTS).default("due"),
+  format: z.enum(["list", "table", "summary"]).default("list").describe("summary gives counts"),
+  ...pageArguments(50, 500),
+});
+
+export const taskQuery = defineAction({
+  name: "task_query",
+  title: "List tasks",
+  description: "List or count checkbox tasks across the vault. Each has a taskRef for update_task.",
+  scope: READ,
+  idempotent: true,
+  input,
+  output: z.object({
+    data: z.object({
+      tasks: z.array(listedTaskOutput).optional(),
+      table: z.string().optional(),
+      summary: summaryOutput.optional(),
+      today: z.string(),
+      dates: z.object({ field: z.string(), from: z.string().optional(), to: z.string().optional() }).optional(),
+      ...pageOutput,
+    }),
+  }),
+  target: (input) => input.folder,
+  async run(input, context) {
+    const { status, priority, tags, text, sort, limit } = input;
+    const within = input.folder && context.address(input.folder);
+    const filter: TaskFilter = { status, priority, tags, text, dates: await datesOf(input) };
+    // Saying how the dates were understood lets a model check them.
+    const understood = { today: today(), dates: filter.dates };
+    if (input.format === "summary") {
+      const { counts, gaps } = await context.vault.countTasks(within, filter);
+      return { data: { ...summarize(counts), ...understood, ...gaps } };
+    }
+    const { offset, page } = pager(input);
+    const { tasks, total, gaps } = await context.vault.listTasks(within, { filter, sort, offset, limit });
+    const listed = tasks.map((task) => listedTask(taskRef(context.noteId(task.path), task.checkbox), task));
+    if (input.format === "table") {
+      const { items, data } = page(listed.map(tableRow), total, gaps);
+      return { data: { table: [...TABLE_HEAD, ...items].join("\n"), ...data, ...understood } };
+    }
+    const { items, data } = page(listed, total, gaps);
+    return { data: { tasks: items, ...data, ...understood } };
+  },
+});
+
+async function datesOf({ dateRange, dateField, status }: z.output<typeof input>): Promise<TaskFilter["dates"]> {
+  if (dateRange === undefined) {
+    if (dateField === undefined) return undefined;
+    throw new VaultError("invalid_input", "dateField says which date dateRange looks at. Give dateRange too.");
+  }
+  const closedOn = status === "completed" ? "done" : status === "cancelled" ? "cancelled" : undefined;
+  const field = dateField ?? closedOn ?? "due";
+  const lean = ["created", "done", "cancelled"].includes(field) ? "past" : "future";
+  return { field, ...(await parseDayRange(dateRange, new Date(), lean)) };
+}

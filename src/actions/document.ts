@@ -1,0 +1,67 @@
+import { z } from "zod";
+import type { Note } from "../vault/access.js";
+import { VaultError } from "../vault/errors.js";
+import type { ParsedNote } from "../vault/note/parse.js";
+import { noteTitle } from "../vault/paths.js";
+import type { ActionContext } from "./action.js";
+import { CONTENT_BUDGET, gapsOutput } from "./paging.js";
+
+const MAX_METADATA_CHARS = 2000;
+
+export const maxChars = z.int().min(1).default(20_000);
+
+/** ChatGPT's research mode expects these keys at the top level. */
+export const documentOutput = z.object({
+  id: z.string(),
+  title: z.string(),
+  text: z.string(),
+  url: z.string(),
+  metadata: z.record(z.string(), z.unknown()),
+  data: z.object({
+    filePath: z.string().optional(),
+    revision: z.string().optional(),
+    truncated: z.boolean(),
+    nextOffset: z.number().optional(),
+    nextId: z.string().optional(),
+    ...gapsOutput,
+  }),
+});
+
+/** The part of `whole` that fits. `id` is what names `whole`; `nextId` adds the offset to it. */
+export function excerpt(id: string, whole: string, { offset = 0, maxChars }: { offset?: number; maxChars: number }) {
+  if (offset > whole.length) {
+    throw new VaultError("invalid_input", `offset ${offset} is past the end, which is at ${whole.length}.`);
+  }
+  let end = Math.min(whole.length, offset + maxChars, offset + CONTENT_BUDGET);
+  // Escaping can make the text several times longer.
+  for (let size = jsonLength(whole, offset, end); size > CONTENT_BUDGET; size = jsonLength(whole, offset, end)) {
+    end = offset + Math.floor(((end - offset) * CONTENT_BUDGET) / size);
+  }
+  const splitsCharacter = (whole.codePointAt(end - 1) ?? 0) > 0xffff;
+  if (splitsCharacter) end += end - offset > 1 ? -1 : 1;
+  const truncated = end < whole.length;
+  return {
+    text: whole.slice(offset, end),
+    data: { truncated, ...(truncated && { nextOffset: end, nextId: `${id}#@${end}` }) },
+  };
+}
+
+function jsonLength(text: string, start: number, end: number): number {
+  return JSON.stringify(text.slice(start, end)).length;
+}
+
+export function noteDocument(context: ActionContext, note: Note, parsed: ParsedNote, part: ReturnType<typeof excerpt>) {
+  const ifSmall = (value: unknown) => (JSON.stringify(value).length <= MAX_METADATA_CHARS ? value : undefined);
+  return {
+    id: context.noteId(note.path),
+    title: noteTitle(note.path),
+    text: part.text,
+    url: context.noteUrl(note.path),
+    metadata: {
+      modified: note.modified.toISOString(),
+      tags: ifSmall(parsed.tags),
+      properties: ifSmall(parsed.properties),
+    },
+    data: { filePath: note.path, revision: note.revision, ...part.data },
+  };
+}
