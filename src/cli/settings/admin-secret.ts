@@ -1,0 +1,37 @@
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { errorCode, SetupError } from "../../base/errors.js";
+import { ensurePrivateFile } from "../../base/private-files.js";
+import { randomSecret } from "../../base/secrets.js";
+import type { Settings } from "./schema.js";
+
+export function adminSecretFile(settings: Settings): string {
+  return join(settings.VAULTGATE_STATE_DIR, "admin-secret");
+}
+
+/** The configured secret, else the stored one, if there is one. */
+export function knownAdminSecret(settings: Settings): string | undefined {
+  const file = adminSecretFile(settings);
+  if (settings.CHATGPT_FACADE_ADMIN_SECRET || !existsSync(file)) return settings.CHATGPT_FACADE_ADMIN_SECRET;
+  const stored = readFileSync(file, "utf8").trim();
+  if (stored.length >= 16) return stored;
+  throw new SetupError(`The admin secret in ${file} is under 16 characters. Delete the file to have a new one made.`);
+}
+
+export function ensureAdminSecret(settings: Settings): string {
+  const known = knownAdminSecret(settings);
+  if (known) return known;
+  const file = adminSecretFile(settings);
+  // Linking a finished file into place means that two servers starting together agree on one whole secret.
+  const draft = `${file}.${process.pid}`;
+  ensurePrivateFile(draft);
+  try {
+    writeFileSync(draft, `${randomSecret()}\n`, { flush: true });
+    linkSync(draft, file);
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(draft);
+  }
+  return ensureAdminSecret(settings);
+}

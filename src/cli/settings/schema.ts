@@ -1,0 +1,91 @@
+import envPaths from "env-paths";
+import { z } from "zod";
+import { SetupError } from "../../base/errors.js";
+import { READ, SCOPES } from "../../base/scopes.js";
+import type { Variables } from "./sources.js";
+import { json, listOf, origin, path, publicUrl, timeZone, wholeNumber } from "./values.js";
+
+const TEN_YEARS = 10 * 365 * 24 * 60 * 60;
+const LOG_LEVELS = { debug: "debug", info: "info", notice: "info", warn: "warn", warning: "warn", error: "error" };
+
+export const VAULT_ID = /^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u;
+
+const vaultList = z.array(z.object({ id: z.string().regex(VAULT_ID), name: z.string().min(1).optional(), path }));
+const seconds = (least: number, usual: number) =>
+  wholeNumber(least, TEN_YEARS).default(usual).describe(`a number of seconds from ${least}, such as ${usual}`);
+const flag = (usual: boolean) => z.stringbool().default(usual).describe("true or false");
+const unsupported = z
+  .undefined()
+  .optional()
+  .describe("unset: this version cannot limit folders, and would serve them all");
+
+/** Each description finishes the sentence "NAME has to be …". */
+const schema = z.object({
+  OBSIDIAN_VAULT_PATH: path.optional(),
+  OBSIDIAN_VAULTS: json
+    .pipe(vaultList)
+    .default([])
+    .describe('a JSON list of vaults with a one-word id and a path, such as [{"id":"work","path":"~/Work"}]'),
+  OBSIDIAN_ENABLE_CACHE: flag(true),
+  OBSIDIAN_CACHE_REFRESH_INTERVAL_MIN: z.coerce
+    .number()
+    .min(0.01)
+    .max(10_080)
+    .default(10)
+    .describe("minutes, such as 10"),
+  VAULTGATE_STATE_DIR: path.default(() => envPaths("vaultgate", { suffix: "" }).data),
+  VAULTGATE_HIDDEN_FOLDERS: unsupported,
+  VAULTGATE_WRITE_FOLDERS: unsupported,
+  TZ: timeZone.optional().describe("a time zone, such as Europe/Berlin"),
+  CHATGPT_FACADE_PUBLIC_URL: publicUrl
+    .optional()
+    .describe("an HTTPS URL (or HTTP on loopback) without /mcp or a query, such as https://notes.example.com/obsidian"),
+  CHATGPT_FACADE_HOST: z
+    .ipv4()
+    .or(z.ipv6())
+    .or(z.hostname())
+    .default("127.0.0.1")
+    .describe("an address, such as 127.0.0.1"),
+  CHATGPT_FACADE_PORT: wholeNumber(1, 65_535).default(3020).describe("a port from 1 to 65535, such as 3020"),
+  CHATGPT_FACADE_ADMIN_SECRET: z
+    .string()
+    .min(16)
+    .optional()
+    .describe("at least 16 characters, such as the output of `openssl rand -hex 24`, or unset to have one made"),
+  CHATGPT_FACADE_SCOPES: listOf(z.string().toLowerCase().pipe(z.enum(SCOPES)))
+    .transform((given) => SCOPES.filter((scope) => scope === READ || given.includes(scope)))
+    .default([READ])
+    .describe(`some or all of ${SCOPES.join(",")}`),
+  CHATGPT_FACADE_TOOLSETS: listOf(z.string().toLowerCase().pipe(z.literal("core")))
+    .optional()
+    .describe("core, the one toolset of this version"),
+  CHATGPT_FACADE_TOKEN_TTL_SECONDS: seconds(1, 3600),
+  CHATGPT_FACADE_REFRESH_TOKEN_TTL_SECONDS: seconds(1, 2_592_000),
+  CHATGPT_FACADE_REFRESH_GRACE_SECONDS: seconds(0, 600),
+  CHATGPT_FACADE_STORE_PATH: path.optional(),
+  CHATGPT_FACADE_AUDIT_PATH: path.optional(),
+  CHATGPT_FACADE_RATE_LIMIT: wholeNumber(0, 1e9)
+    .default(1200)
+    .describe("calls a minute, such as 1200, or 0 for no limit"),
+  CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK: flag(false),
+  MCP_ALLOWED_ORIGINS: listOf(origin)
+    .default([])
+    .describe("origins separated by commas, such as https://app.example.com"),
+  MCP_LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(Object.keys(LOG_LEVELS)))
+    .transform((name) => LOG_LEVELS[name as keyof typeof LOG_LEVELS])
+    .default("info")
+    .describe("debug, info, warning or error"),
+});
+
+export type Settings = z.output<typeof schema>;
+
+/** The message never repeats the value, which may be a secret. */
+export function parseSettings(variables: Variables): Settings {
+  const parsed = schema.safeParse(variables);
+  if (parsed.success) return parsed.data;
+  const name = parsed.error.issues[0]?.path[0] as keyof typeof schema.shape;
+  throw new SetupError(`${name} has to be ${schema.shape[name].description}.`);
+}

@@ -1,0 +1,19 @@
+import type { FastifyInstance } from "fastify";
+import type { Facade } from "./facade.js";
+import { html } from "./pages/html.js";
+import { sendPage } from "./pages/page.js";
+
+/** Assistants cite only web URLs, so this one hands over to Obsidian. It is public, and never looks at the vault. */
+export function openRoute(app: FastifyInstance, { pipeline }: Facade): void {
+  app.get<{ Params: { vault: string; "*": string } }>("/open/:vault/*", (request, reply) => {
+    const { vault, "*": path } = request.params;
+    const name = pipeline.vaults.list.find(({ id }) => id === vault)?.name ?? vault;
+    const link = `obsidian://open?vault=${encodeURIComponent(name)}&file=${encodeURIComponent(path)}`;
+    // A redirect would leave a blank tab, and no explanation on a device without Obsidian.
+    return sendPage(reply.header("refresh", `0; url=${link}`), 200, {
+      title: "Open in Obsidian",
+      body: html`<h1>Opening in Obsidian</h1>
+        <p>If nothing happens, <a href="${link}">open the note</a> on a device that has this vault.</p>`,
+    });
+  });
+}

@@ -1,0 +1,27 @@
+import type { Tool } from "@modelcontextprotocol/server";
+import type { Action } from "../actions/action.js";
+import { envelopeOutput, jsonSchema } from "../actions/schemas.js";
+import { DANGEROUS_WRITE, READ } from "../base/scopes.js";
+
+/** ChatGPT's research mode relies on these two shapes. The other schemas would only cost tokens. */
+const WITH_OUTPUT_SCHEMA = ["search", "fetch"];
+
+export function toolOf(action: Action): Tool {
+  const securitySchemes = [{ type: "oauth2", scopes: [action.scope] }];
+  return {
+    name: action.name,
+    title: action.title,
+    description: action.description,
+    inputSchema: jsonSchema(action.input),
+    ...(WITH_OUTPUT_SCHEMA.includes(action.name) && { outputSchema: jsonSchema(envelopeOutput(action)) }),
+    annotations: {
+      readOnlyHint: action.scope === READ,
+      destructiveHint: action.scope === DANGEROUS_WRITE,
+      ...(action.scope !== READ && { idempotentHint: action.idempotent }),
+      openWorldHint: false,
+    },
+    // ChatGPT reads the top-level field, and some of its clients only _meta.
+    securitySchemes,
+    _meta: { securitySchemes },
+  } as Tool;
+}

@@ -1,0 +1,60 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { pino } from "pino";
+import { onTestFinished } from "vitest";
+import { SCOPES } from "../../src/base/scopes.js";
+import { startFacade as start } from "../../src/cli/facade.js";
+import { parseSettings } from "../../src/cli/settings/schema.js";
+import { namedVaults } from "../../src/cli/settings/vaults.js";
+import type { OAuthSeams } from "../../src/oauth/server.js";
+import { type Files, makeVault, type TestVault, temporaryFolder } from "./vault.js";
+
+export const ADMIN_SECRET = "a-secret-for-tests-0123456789";
+
+export interface FacadeOptions {
+  files?: Files;
+  /** Instead of `files`: a vault that exists already. */
+  vault?: TestVault;
+  env?: Record<string, string>;
+  prefix?: string;
+  stateDir?: string;
+  port?: number;
+  seams?: OAuthSeams;
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+/** The places and settings of a facade that allows every scope. */
+export async function planFacade({ files, env, prefix = "", ...given }: FacadeOptions) {
+  const vault = given.vault ?? makeVault(files);
+  const stateDir = given.stateDir ?? temporaryFolder();
+  const port = given.port ?? (await freePort());
+  const origin = `http://127.0.0.1:${port}`;
+  const variables = {
+    OBSIDIAN_VAULT_PATH: vault.root,
+    VAULTGATE_STATE_DIR: stateDir,
+    CHATGPT_FACADE_PORT: `${port}`,
+    CHATGPT_FACADE_PUBLIC_URL: origin + prefix,
+    CHATGPT_FACADE_ADMIN_SECRET: ADMIN_SECRET,
+    CHATGPT_FACADE_SCOPES: SCOPES.join(","),
+    ...env,
+  };
+  return { vault, stateDir, port, origin, url: variables.CHATGPT_FACADE_PUBLIC_URL, variables };
+}
+
+/** Runs the real facade in this process, on loopback, until the test ends. */
+export async function startFacade(options: FacadeOptions = {}) {
+  const { variables, ...places } = await planFacade(options);
+  const settings = parseSettings(variables);
+  const lines: string[] = [];
+  const log = pino({ level: "debug" }, { write: (line) => void lines.push(line) });
+  const { stop } = await start(settings, namedVaults(settings, variables), log, options.seams);
+  onTestFinished(stop);
+  return { ...places, logs: () => lines.join(""), stop };
+}
