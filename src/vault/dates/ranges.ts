@@ -1,6 +1,6 @@
 import { VaultError } from "../errors.js";
-import { addDays, startOfDay, today } from "./days.js";
-import type { Lean } from "./english.js";
+import { addDays, mondayOf, startOfDay, today } from "./days.js";
+import { type Lean, STEPS } from "./english.js";
 import { readDate } from "./parse.js";
 
 /** Both ends are included. A missing end is open. */
@@ -9,7 +9,6 @@ export interface DayRange {
   to?: string;
 }
 
-const STEPS: Record<string, number> = { last: -1, this: 0, next: 1 };
 const MONTHS_IN: Record<string, number> = { month: 1, quarter: 3, year: 12 };
 
 /** A named range, one day, or `A..B` with either end left out. `A` and `B` may be named ranges themselves. */
@@ -62,7 +61,9 @@ function namedRange(text: string, day: string): DayRange | undefined {
   const [, which, unit] = /^(last|this|next) (week|month|quarter|year)$/.exec(name) ?? [];
   if (which && unit) {
     const step = STEPS[which] as number;
-    return unit === "week" ? weekOf(addDays(day, 7 * step)) : monthsAround(day, MONTHS_IN[unit] as number, step);
+    if (unit !== "week") return monthsAround(day, MONTHS_IN[unit] as number, step);
+    const from = addDays(mondayOf(day), 7 * step);
+    return { from, to: addDays(from, 6) };
   }
 
   // These count today as one of the days.
@@ -71,12 +72,6 @@ function namedRange(text: string, day: string): DayRange | undefined {
   if (direction) return { from: addDays(day, 1 - Number(count)), to: day };
 
   return /^[1-9]\d{3}-(?:0[1-9]|1[0-2])$/.test(text) ? monthsAround(`${text}-01`, 1, 0) : undefined;
-}
-
-/** Monday to Sunday, whatever the locale, as in the Tasks plugin. */
-function weekOf(day: string): DayRange {
-  const from = addDays(day, -((new Date(day).getUTCDay() + 6) % 7));
-  return { from, to: addDays(from, 6) };
 }
 
 /** The calendar period of `length` months that is `step` periods after the one holding `day`. */

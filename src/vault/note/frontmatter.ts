@@ -1,5 +1,5 @@
 import { Composer, type CST, Lexer, Parser } from "yaml";
-import { type Lines, lineStart, lineText } from "./lines.js";
+import { type Lines, lineStart, lineText, withLineEnding } from "./lines.js";
 
 type Properties = Record<string, unknown>;
 
@@ -26,7 +26,7 @@ export function findBodyLine(note: Lines): number {
 
 export function readProperties(note: Lines, bodyLine: number): Properties {
   if (bodyLine < 3) return {};
-  let yaml = note.text.slice(lineStart(note, 1), lineStart(note, bodyLine - 1));
+  let yaml = withLineEnding(note.text.slice(lineStart(note, 1), lineStart(note, bodyLine - 1)), "\n");
   if (yaml.length > MAX_YAML_LENGTH) yaml = yaml.slice(0, yaml.lastIndexOf("\n", MAX_YAML_LENGTH) + 1);
   return parseMapping(yaml) ?? salvage(yaml);
 }

@@ -73,7 +73,7 @@ function linesBefore(note: ParsedNote, place: Placement, added: ParsedNote): str
   if (place.line === 0) return opensFrontmatterByAccident(added) ? [""] : [];
   if (!place.above) return [];
   if (note.endsUnclosed && !place.below) return [closerOf(note), ""];
-  return isBlankBeside(note, place.line - 1, place) || follows(note, place.above, added) ? [] : [""];
+  return isBlankBeside(note, place.line - 1, place) || follows(note, place, added) ? [] : [""];
 }
 
 function linesAfter(note: ParsedNote, place: Placement, added: ParsedNote): string[] {
@@ -83,15 +83,17 @@ function linesAfter(note: ParsedNote, place: Placement, added: ParsedNote): stri
   return joinsList || isBlankBeside(note, place.line, place) ? closer : [...closer, ""];
 }
 
-/** Whether the new text belongs on the very next line after `above`. */
-function follows(note: ParsedNote, above: Element, added: ParsedNote): boolean {
+/** Whether the new text belongs on the very next line after what stands above it. */
+function follows(note: ParsedNote, { above, prefix }: Placement, added: ParsedNote): boolean {
   const firstLine = lineText(added, 1);
   const firstKind = added.elements[0]?.kind;
-  switch (above.kind) {
+  switch (above?.kind) {
     case "heading":
       return firstKind !== "heading" && firstKind !== "table";
     case "list":
       return LIST_MARKER.test(firstLine);
+    case "quote":
+      return prefix.includes(">") && LIST_MARKER.test(firstLine);
     case "table":
       return firstKind === "paragraph" && /^ *\|/.test(firstLine) && lineText(note, above.lastLine).includes("|");
     default:

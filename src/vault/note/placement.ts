@@ -39,23 +39,23 @@ export function placeInSection(note: ParsedNote, mode: InsertMode, heading: Head
 /** Beside a list item, new text keeps the item's depth, so that it adopts none of the items that follow. */
 export function placeAtBlock(note: ParsedNote, mode: InsertMode, block: Block): Placement {
   const lastLine = lineAt(note, block.end);
-  const line = mode === "prepend" ? block.line : lastLine + 1;
-  const item = note.listItems.find((candidate) => candidate.line === block.line);
-  const container = note.elements.find((element) => element.lastLine >= block.line) as Element;
-  if (!item || (container.kind === "quote" && item.lastLine !== lastLine) || lastLine > container.lastLine) {
-    return placeBefore(note, line);
-  }
-  const prefix = /^[ \t>]*/.exec(lineText(note, item.line))?.[0] ?? "";
-  const place = placeBefore(note, mode === "prepend" ? item.line : item.lastLine + 1);
+  const place = placeBefore(note, mode === "prepend" ? block.line : lastLine + 1);
+  const item = note.listItems.find((other) => other.line === block.line && other.lastLine === lastLine);
+  if (!item) return place;
   const asList: Element = { ...item, kind: "list" };
-  const startsItem = note.listItems.some((other) => other.line === place.line);
-  const endsItem = note.listItems.some((other) => other.line < place.line && other.lastLine >= place.line - 1);
-  return { ...place, prefix, above: endsItem ? asList : place.above, below: startsItem ? asList : place.below };
+  const followsItem = note.listItems.some((other) => other.line < place.line && other.lastLine >= place.line - 1);
+  const precedesItem = note.listItems.some((other) => other.line === place.line);
+  return {
+    line: place.line,
+    above: followsItem ? asList : place.above,
+    below: precedesItem ? asList : place.below,
+    prefix: /^[ \t>]*/.exec(lineText(note, item.line))?.[0] ?? "",
+  };
 }
 
 export function isBlankBeside(note: ParsedNote, line: number, { prefix }: Placement): boolean {
   const text = lineText(note, line);
-  return isBlank(text) || text.trimEnd() === prefix.trimEnd();
+  return isBlank(text) || (prefix.includes(">") && text.trimEnd() === prefix.trimEnd());
 }
 
 function placeBefore(note: ParsedNote, line: number): Placement {

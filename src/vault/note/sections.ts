@@ -15,10 +15,11 @@ const SPELLINGS: ((text: string) => string)[] = [
 /** Takes `Hens`, `## Hens` or `Farm#Hens`. `Hens[2]` is the second of several that match. */
 export function findHeading(note: ParsedNote, heading: string): Heading {
   const query = heading.trim();
+  const chosen = matchByOccurrence(note.headings, query);
+  if (chosen) return chosen;
   const matches = matchHeadings(note.headings, query);
   if (matches.length > 1) throw ambiguousHeading(note, query, matches);
-  const found = matches[0] ?? matchByOccurrence(note.headings, query);
-  if (found) return found;
+  if (matches[0]) return matches[0];
   const known = listed(note.headings, ({ level, text }) => quoted(`${"#".repeat(level)} ${text}`));
   const advice = known ? `Use one of: ${known}.` : "It has no headings, so leave the heading out.";
   throw new VaultError("not_found", `The note has no heading ${quoted(query)}. ${advice}`);
@@ -71,13 +72,23 @@ function matchPath(headings: Heading[], path: string[], spell: (text: string) =>
 
 function matchByOccurrence(headings: Heading[], query: string): Heading | undefined {
   const suffix = /\[(\d{1,9})\]$/.exec(query);
-  return suffix ? matchHeadings(headings, query.slice(0, suffix.index).trim())[Number(suffix[1]) - 1] : undefined;
+  if (!suffix || isHeadingText(headings, query)) return undefined;
+  return matchHeadings(headings, query.slice(0, suffix.index).trim())[Number(suffix[1]) - 1];
+}
+
+function isHeadingText(headings: Heading[], query: string): boolean {
+  const name = query.replace(/^#{1,6} /, "");
+  return headings.some((heading) => heading.text === name);
 }
 
 function ambiguousHeading(note: ParsedNote, query: string, matches: Heading[]): VaultError {
   const choices = listed(matches, (heading, index) => {
+    // A heading that is really called "Log[2]" keeps that name, and the second "Log" becomes "Log[02]".
+    let number = String(index + 1);
+    while (number.length < 9 && isHeadingText(note.headings, `${query}[${number}]`)) number = `0${number}`;
     const parent = note.headings.findLast(({ start, end }) => start < heading.start && heading.start < end);
-    return `${quoted(`${query}[${index + 1}]`)} (line ${heading.line + 1}${parent ? `, under ${quoted(parent.text)}` : ""})`;
+    const under = parent ? `, under ${quoted(parent.text)}` : "";
+    return `${quoted(`${query}[${number}]`)} (line ${heading.line + 1}${under})`;
   });
   return new VaultError("ambiguous", `${matches.length} headings match ${quoted(query)}. Use one of: ${choices}.`);
 }

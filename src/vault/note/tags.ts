@@ -9,7 +9,7 @@ const LANDMARK = /#|\\[^\w\s]|`+|\$\$|\$(?=\S)|\[\[|\]\(|<!--|<\/?[a-z][^<>]*>|h
 const CLOSERS: Record<string, RegExp> = {
   $$: /\$\$/g,
   // Prices are not math: the closing sign follows no space and precedes no digit.
-  $: /(?<![\s\\])\$(?!\d)/g,
+  $: /(?<![\s\\$])\$(?![\d$])/g,
   "[[": /\]\]/g,
   "](": /\)/g,
   "<!--": /-->/g,
