@@ -84,14 +84,17 @@ function linesAfter(note: ParsedNote, place: Placement, added: ParsedNote): stri
 }
 
 /** Whether the new text belongs on the very next line after what stands above it. */
-function follows(note: ParsedNote, { above, prefix }: Placement, added: ParsedNote): boolean {
+function follows(note: ParsedNote, { above, line, prefix }: Placement, added: ParsedNote): boolean {
   const firstLine = lineText(added, 1);
   const firstKind = added.elements[0]?.kind;
   switch (above?.kind) {
     case "heading":
       return firstKind !== "heading" && firstKind !== "table";
     case "list":
-      return LIST_MARKER.test(firstLine);
+      // A blank line after an empty item would end it, and turn its children into code.
+      return (
+        LIST_MARKER.test(firstLine) || (prefix !== "" && isBlank(lineText(note, line - 1).replace(LIST_MARKER, "")))
+      );
     case "quote":
       return prefix.includes(">") && LIST_MARKER.test(firstLine);
     case "table":

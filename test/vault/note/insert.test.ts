@@ -60,6 +60,7 @@ test.each<[InsertTarget["mode"], string, string, string]>([
   ["append", "- a ^id\n\t- b\n- c", "- x", "- a ^id\n\t- b\n- x\n- c"],
   ["append", "- a\n\t- b ^id\n\t- c", "- x", "- a\n\t- b ^id\n\t- x\n\t- c"],
   ["append", "> - a ^id\n> - b", "x", "> - a ^id\n>\n> x\n>\n> - b"],
+  ["prepend", "-\n\t- a ^id", "x", "-\n\tx\n\n\t- a ^id"],
   ["prepend", "> [!todo]\n> - a ^id", "- x", "> [!todo]\n> - x\n> - a ^id"],
   ["prepend", "|a|\n|-|\n\n^id", "x", "x\n\n|a|\n|-|\n\n^id"],
 ])("%s at a block in %j", (mode, text, content, expected) => {
