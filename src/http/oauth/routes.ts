@@ -5,16 +5,11 @@ import type { AuthorizationServer } from "../../oauth/server.js";
 import { authorizeRoutes } from "./authorize.js";
 import { BODY_LIMIT, bodyParams, describeFailure, requestNetwork } from "./requests.js";
 
-/** `/authorize`, `/token`, `/register` and `/revoke`. Their parsers, hooks and error handlers reach no other route. */
+/** `/authorize`, `/token`, `/register` and `/revoke`. Give it a scope of its own, since it adds a body parser. */
 export async function oauthRoutes(app: FastifyInstance, oauth: AuthorizationServer): Promise<void> {
-  await app.register(async (scope) => {
-    await scope.register(formbody);
-    scope.addHook("onRequest", async (_request, reply) => {
-      reply.header("cache-control", "no-store");
-    });
-    await scope.register(async (pages) => authorizeRoutes(pages, oauth));
-    await scope.register(async (endpoints) => clientRoutes(endpoints, oauth));
-  });
+  await app.register(formbody);
+  await app.register(async (pages) => authorizeRoutes(pages, oauth));
+  await app.register(async (endpoints) => clientRoutes(endpoints, oauth));
 }
 
 function clientRoutes(app: FastifyInstance, oauth: AuthorizationServer): void {

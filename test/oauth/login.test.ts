@@ -1,0 +1,85 @@
+import { expect, test } from "vitest";
+import { SetupError } from "../../src/base/errors.js";
+import { DANGEROUS_WRITE, READ, WRITE } from "../../src/base/scopes.js";
+import { type LoginOptions, login } from "../../src/cli/login.js";
+import { ADMIN_SECRET, freePort } from "../support/facade.js";
+import { type Fields, submitConsent } from "../support/oauth.js";
+import { startOAuth } from "../support/oauth-facade.js";
+import { serve } from "../support/proxy.js";
+
+async function failureOf(pending: Promise<string>): Promise<string> {
+  const error = await pending.catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(SetupError);
+  return error.message;
+}
+
+const unaided = (url: string, options?: Partial<LoginOptions>) =>
+  login({ url, adminSecret: ADMIN_SECRET, tell() {}, ...options });
+
+/** Plays the owner, who opens the address that is printed. A stray request reaches the callback first. */
+function inBrowser(url: string, form: Fields): Promise<string> {
+  async function visit(page: string) {
+    const callback = new URL((await submitConsent(page, form)).headers.get("location") ?? "");
+    await fetch(`${callback.origin}/callback?code=stray&state=other`);
+    await fetch(callback);
+  }
+  return login({ url, tell: (line) => void (line.startsWith("Open") && visit(line.slice(line.indexOf("http")))) });
+}
+
+test.each([
+  [undefined, `${READ} ${WRITE}`],
+  [[DANGEROUS_WRITE], `${READ} ${DANGEROUS_WRITE}`],
+])("asking for %j gets %s, and says so", async (scopes, granted) => {
+  const { url } = await startOAuth();
+  const lines: string[] = [];
+  await unaided(`${url}/`, { scopes, tell: (line) => lines.push(line) });
+  expect(lines).toEqual([`Signed in with ${granted}, for 3600 seconds.`]);
+});
+
+test("without the secret, it waits for the owner's browser", async () => {
+  const facade = await startOAuth();
+  const access_token = await inBrowser(facade.url, { admin_secret: ADMIN_SECRET });
+  expect(await facade.statusOf({ access_token })).toBe(200);
+});
+
+test("a denial is reported", async () => {
+  const { url } = await startOAuth();
+  expect(await failureOf(inBrowser(url, { decision: "deny" }))).toBe(
+    `Cannot sign in at ${url}/: The owner denied the request.`,
+  );
+});
+
+test("a wrong secret is reported", async () => {
+  const { url } = await startOAuth();
+  expect(await failureOf(unaided(url, { adminSecret: "wrong" }))).toContain("the admin secret is wrong");
+});
+
+test("a facade that is not running is reported", async () => {
+  const url = `http://127.0.0.1:${await freePort()}`;
+  expect(await failureOf(unaided(url))).toContain("it cannot be reached (ECONNREFUSED). Is the facade running?");
+});
+
+test("another kind of server is reported", async () => {
+  const url = await serve((_, reply) => reply.writeHead(404).end());
+  expect(await failureOf(unaided(url))).toContain("it does not answer as a Vaultgate facade does");
+});
+
+test("a facade with another public URL is reported with that URL", async () => {
+  const { url, origin } = await startOAuth({ prefix: "/obsidian" });
+  expect(await failureOf(unaided(origin))).toContain(`the facade's public URL is ${url}, so sign in there.`);
+});
+
+test.each(["nonsense", "ftp://127.0.0.1"])("the URL %s is refused", async (url) => {
+  expect(await failureOf(unaided(url))).toContain("must be HTTPS or loopback");
+});
+
+test("the secret is not sent to another origin that the metadata names", async () => {
+  let requests = 0;
+  const elsewhere = await serve((_, reply) => reply.end(`${requests++}`));
+  const url: string = await serve((_, reply) =>
+    reply
+      .setHeader("content-type", "application/json")
+      .end(JSON.stringify({ issuer: url, authorization_endpoint: elsewhere })),
+  );
+  expect([await failureOf(unaided(url)), requests]).toEqual([expect.stringContaining("is on another site"), 0]);
+});
