@@ -1,11 +1,16 @@
 # Every target does its own set-up. Keep to what GNU make 3.81 knows: macOS ships no newer one.
-.PHONY: run test lint build install node-version tailscale-funnel-chatgpt tailscale-funnel-chatgpt-off
+.PHONY: run test bench lint build install node-version tailscale-funnel-chatgpt tailscale-funnel-chatgpt-off
 
 run: build
 	@exec node dist/cli/main.js serve --demo
 
 test: build
 	npm test -- $(TEST_ARGS)
+
+# make bench [VAULT=/path/to/a/vault | NOTES=65000]. A vault that you name is copied, never written to.
+bench: build
+	npx tsc -p bench
+	node bench/build/main.js $(if $(VAULT),--vault "$(VAULT)") $(if $(NOTES),--notes $(NOTES))
 
 lint: install
 	npm run lint
