@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { accessSync, constants, mkdirSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
@@ -16,10 +18,14 @@ import { checkOutsideVaults, checkReachable, type NamedVault } from "./settings/
 
 const SHUTDOWN_GRACE_MS = 5000;
 
+type Address = { host: string; port: number };
+
 /** Wires the facade together and listens. Whatever was opened is closed again if that fails. */
 export async function startFacade(settings: Settings, named: NamedVault[], log: Logger, seams?: OAuthSeams) {
   if (!settings.CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK) named.forEach(checkReachable);
   const publicUrl = publicUrlOf(settings);
+  const address = { host: settings.CHATGPT_FACADE_HOST, port: settings.CHATGPT_FACADE_PORT };
+  await checkCanListen(address);
   const scopes = settings.CHATGPT_FACADE_SCOPES;
   const { stateDir, storePath, audit } = await prepareState(settings, named);
   const adminSecret = ensureAdminSecret(settings);
@@ -50,7 +56,8 @@ export async function startFacade(settings: Settings, named: NamedVault[], log: 
     const allowedOrigins = settings.MCP_ALLOWED_ORIGINS;
     const app = await buildApp({ pipeline, oauth, audit, publicUrl, adminSecret, allowedOrigins }, log);
     closers.push(() => drain(app));
-    await listen(app, settings);
+    await app.ready();
+    await app.listen(address).catch((error) => refuseAddress(error, address));
     return { publicUrl, stop };
   } catch (error) {
     await stop();
@@ -81,16 +88,20 @@ async function prepareState(settings: Settings, vaults: NamedVault[]) {
   return { stateDir, storePath, audit };
 }
 
-async function listen(app: FastifyInstance, { CHATGPT_FACADE_HOST: host, CHATGPT_FACADE_PORT: port }: Settings) {
-  await app.ready();
-  await app.listen({ host, port }).catch((error) => {
-    const code = errorCode(error);
-    throw new SetupError(
-      code === "EADDRINUSE"
-        ? `Port ${port} is already in use. Stop the program that has it, or set CHATGPT_FACADE_PORT to another.`
-        : `Cannot listen on ${host} port ${port} (${code}). Check CHATGPT_FACADE_HOST and CHATGPT_FACADE_PORT.`,
-    );
-  });
+/** Finding out now that the port is taken spares the vaults and the log a start that cannot succeed. */
+async function checkCanListen(address: Address): Promise<void> {
+  const probe = createServer((socket) => socket.destroy()).listen(address);
+  await once(probe, "listening").catch((error) => refuseAddress(error, address));
+  await once(probe.close(), "close");
+}
+
+function refuseAddress(error: unknown, { host, port }: Address): never {
+  const code = errorCode(error);
+  throw new SetupError(
+    code === "EADDRINUSE"
+      ? `Port ${port} is already in use. Stop the program that has it, or set CHATGPT_FACADE_PORT to another.`
+      : `Cannot listen on ${host} port ${port} (${code}). Check CHATGPT_FACADE_HOST and CHATGPT_FACADE_PORT.`,
+  );
 }
 
 /** Lets the calls under way finish. A client that merely holds a connection open does not hold up the stop. */

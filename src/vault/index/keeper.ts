@@ -77,9 +77,9 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
 
   function noteFailure(err: unknown): void {
     if (!failed && !closed) log.error({ err }, "cannot index the vault; trying again every second");
+    // The first retry is immediate: after a damaged index, a new thread has only to build it again.
+    wanted ||= !failed;
     failed = true;
-    // A thread that ended had met a damaged index, and its successor can start at once.
-    if (live?.thread.hasEnded() && live.complete) wanted = true;
   }
 
   function onChanged(paths: string[]): void {

@@ -1,0 +1,113 @@
+import { readFileSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { asWriteLog } from "../../../src/actions/pipeline/audit.js";
+import { type AuditEntry, auditLog } from "../../../src/audit/log.js";
+import { recordChange } from "../../../src/vault/writes/change.js";
+import { openJournal } from "../../../src/vault/writes/journal.js";
+import { openWriter } from "../../../src/vault/writes/writer.js";
+import { makeVault, temporaryFolder } from "../../support/vault.js";
+
+const log = { info() {}, warn() {}, error() {} };
+
+/** `before` is null for a new note, and `found` null for a missing file. */
+type Crashed = Record<string, { before: string | null; after: string; found: string | Buffer | null }>;
+
+/** Leaves the journal and the notes as a process that died in the middle of a write would. */
+function crashSite() {
+  const vault = makeVault();
+  const stateDir = temporaryFolder();
+  const audit = auditLog(join(stateDir, "audit.jsonl"));
+  let writes = 0;
+
+  function crash(notes: Crashed): AuditEntry {
+    const record = { time: new Date().toISOString(), writeId: `w${++writes}`, status: "ok" } as AuditEntry;
+    const changes = Object.entries(notes).map(([path, { before, after, found }]) => {
+      if (found === null) rmSync(vault.at(path), { force: true });
+      else vault.write(path, found);
+      const kind = before === null ? "create" : "edit";
+      return recordChange({ kind, path, before: Buffer.from(before ?? ""), after: Buffer.from(after) });
+    });
+    const journal = openJournal(join(stateDir, "history.db"));
+    journal.begin({ id: `w${writes}`, startedAt: Date.now(), root: vault.root, author: null, record, changes });
+    journal.close();
+    return record;
+  }
+
+  const restart = async () => (await openWriter(stateDir, asWriteLog(audit), log)).close();
+  const statuses = async () => (await audit.recent(10)).map((entry) => entry.status);
+  return { vault, stateDir, audit, crash, restart, statuses };
+}
+
+test("wherever a write is cut, the note ends up whole and the log says which version it is", async () => {
+  const { vault, crash, restart, audit } = crashSite();
+  const text = fc.string({ unit: fc.constantFrom("a", "b", "\n", "é", "🌱"), maxLength: 12 });
+  await fc.assert(
+    fc.asyncProperty(text, text, text, text, fc.nat(), async (head, removed, inserted, tail, cut) => {
+      fc.pre(removed !== inserted);
+      const [before, after] = [head + removed + tail, head + inserted + tail];
+      const [old, wanted] = [Buffer.from(before), Buffer.from(after)];
+      const written = cut % (wanted.length + 1);
+      const found = Buffer.concat([wanted.subarray(0, written), old.subarray(written)]);
+      crash({ "A.md": { before, after, found } });
+      await restart();
+      const [entry] = await audit.recent(1);
+      expect([readFileSync(vault.at("A.md")), entry?.status]).toEqual(
+        found.equals(wanted) ? [wanted, "ok"] : [old, "error"],
+      );
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+test("a half-made new note is removed, and a whole one stays", async () => {
+  const { vault, crash, restart, statuses } = crashSite();
+  crash({ "Half.md": { before: null, after: "whole", found: "wh" } });
+  crash({ "Whole.md": { before: null, after: "whole", found: "whole" } });
+  crash({ "Theirs.md": { before: null, after: "whole", found: "the owner's" } });
+  await restart();
+  expect([vault.has("Half.md"), vault.read("Whole.md"), vault.read("Theirs.md")]).toEqual([
+    false,
+    "whole",
+    "the owner's",
+  ]);
+  expect(await statuses()).toEqual(["error", "ok", "error"]);
+});
+
+test("a write that reached only one of its notes is taken back", async () => {
+  const { vault, crash, restart } = crashSite();
+  crash({ "A.md": { before: "a", after: "A!", found: "A!" }, "B.md": { before: "b", after: "B!", found: "b" } });
+  await restart();
+  expect([vault.read("A.md"), vault.read("B.md")]).toEqual(["a", "b"]);
+});
+
+test("a note edited since the crash is left alone, and its old text stays in the history", async () => {
+  const { vault, stateDir, crash, restart } = crashSite();
+  crash({ "A.md": { before: "one two", after: "zero one two", found: "zerotwo, and the owner's words" } });
+  await restart();
+  expect(vault.read("A.md")).toBe("zerotwo, and the owner's words");
+  const history = new Sqlite(join(stateDir, "history.db"));
+  expect(history.prepare("SELECT CAST(content AS TEXT) FROM originals").pluck().all()).toEqual(["one two"]);
+  history.close();
+});
+
+test("a write that was already logged is neither logged again nor taken back", async () => {
+  const { vault, audit, crash, restart, statuses } = crashSite();
+  await audit.append(crash({ "A.md": { before: "a", after: "a, added", found: "a, add" } }));
+  await restart();
+  await restart();
+  expect([vault.read("A.md"), await statuses()]).toEqual(["a, add", ["ok"]]);
+});
+
+test("an entry waits while its vault is away", async () => {
+  const { vault, crash, restart, statuses } = crashSite();
+  crash({ "A.md": { before: "one", after: "zero one", found: "zer" } });
+  renameSync(vault.root, `${vault.root} away`);
+  await restart();
+  expect(await statuses()).toEqual([]);
+  renameSync(`${vault.root} away`, vault.root);
+  await restart();
+  expect([vault.read("A.md"), await statuses()]).toEqual(["one", ["error"]]);
+});
