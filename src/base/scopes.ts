@@ -1,3 +1,5 @@
+import type { Limits } from "./limits.js";
+
 export const READ = "obsidian:read";
 export const WRITE = "obsidian:write";
 export const DANGEROUS_WRITE = "obsidian:dangerous-write";
@@ -10,6 +12,7 @@ export interface Caller {
   clientId: string;
   grantId: string;
   scopes: readonly Scope[];
+  limits?: Limits;
 }
 
 /** What each scope allows, as the owner is told. */

@@ -1,6 +1,6 @@
+import type { Area } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { VaultError } from "./errors.js";
-import type { Area } from "./index/conditions.js";
 import type { IndexKeeper } from "./index/keeper.js";
 import { checkNewName, cleanPath, isNotePath, withNoteExtension } from "./paths.js";
 import { type Location, locate } from "./store/locate.js";
@@ -45,7 +45,7 @@ export function accessTo(root: string, index: IndexKeeper, readConfig: ConfigRea
     }
     const similar = await index
       .ready(0)
-      .then(({ call }) => call("similar", { within: "" }, path))
+      .then(({ call }) => call("similar", { hidden: [], readable: [""], within: "" }, path))
       .catch(() => []);
     const hint = similar.length > 0 ? `Similar: ${similar.join(", ")}.` : advice;
     return new VaultError("not_found", `No note at ${withNoteExtension(path)}. ${hint}`);
@@ -69,11 +69,11 @@ export function accessTo(root: string, index: IndexKeeper, readConfig: ConfigRea
   /** What a query of the index may see: the whole vault, or the folder or note that the caller named. */
   async function area(given = ""): Promise<Area> {
     const path = cleanPath(given);
-    if (path === "") return { within: "" };
+    if (path === "") return { hidden: [], readable: [""], within: "" };
     const folder = await locate(root, path);
-    if (folder.kind === "folder") return { within: folder.path };
+    if (folder.kind === "folder") return { hidden: [], readable: [""], within: folder.path };
     const note = await locateNote(path);
-    if (note.kind === "file") return { within: note.path };
+    if (note.kind === "file") return { hidden: [], readable: [""], within: note.path };
     throw new VaultError("not_found", `No folder or note at ${path}. Give its path from the top of the vault.`);
   }
 

@@ -1,9 +1,9 @@
 import { type Access, accessTo, type Note } from "./access.js";
 import { notesInRange, requireNote, resolveAddress } from "./address.js";
+import type { Area } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { today } from "./dates/days.js";
 import { VaultError } from "./errors.js";
-import type { Area } from "./index/conditions.js";
 import type { IndexKeeper } from "./index/keeper.js";
 import type { SearchRequest } from "./index/search.js";
 import type { TaskFilter } from "./index/task-filter.js";

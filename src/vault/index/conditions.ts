@@ -1,3 +1,5 @@
+import type { Area } from "../area.js";
+
 /** A piece of SQL with the values for its `?` marks. Callers' text is only ever a value. */
 export interface Condition {
   sql: string;
@@ -31,12 +33,7 @@ export function between(column: string, from?: string | number, to?: string | nu
   ]);
 }
 
-/** The part of the vault that a query may see. Every query of the index takes one, from the caller's view. */
-export interface Area {
-  /** A folder or a note, spelled as on disk; empty for the whole vault. */
-  within: string;
-}
-
-export function inArea({ within }: Area): Condition {
-  return atOrUnder("notes.path", within);
+export function inArea({ within, hidden, readable }: Area): Condition {
+  const inAny = (folders: string[]) => anyOf(folders.map((folder) => atOrUnder("notes.folded_path", folder)));
+  return allOf([atOrUnder("notes.path", within), inAny(readable), not(inAny(hidden))]);
 }

@@ -1,6 +1,6 @@
 import type { Database } from "../../base/database.js";
+import type { Area } from "../area.js";
 import type { TaskSettings } from "../tasks/settings.js";
-import type { Area } from "./conditions.js";
 import { noteQueries } from "./note-query.js";
 import { noteRows } from "./note-rows.js";
 import { reconciler } from "./reconcile.js";

@@ -1,7 +1,8 @@
 import { distance } from "fastest-levenshtein";
 import type { Database } from "../../base/database.js";
+import type { Area } from "../area.js";
 import { foldName, noteTitle } from "../paths.js";
-import { type Area, inArea } from "./conditions.js";
+import { inArea } from "./conditions.js";
 
 const MAX_SUGGESTIONS = 5;
 const MAX_UNREAD = 10;

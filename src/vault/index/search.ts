@@ -1,12 +1,13 @@
 import { setImmediate as letQueriesIn } from "node:timers/promises";
 import type { Database } from "../../base/database.js";
+import type { Area } from "../area.js";
 import { withLineEnding, withoutBom } from "../note/lines.js";
 import { foldName, noteTitle } from "../paths.js";
 import { type Filter, parseQuery } from "../search/query.js";
 import { compileRegex, tooSlow, withRegexDeadline } from "../search/regex.js";
 import { bestSnippet, snippetAt, termPattern } from "../search/snippet.js";
 import { indexedForm, wordsOf } from "../search/words.js";
-import { type Area, allOf, anyOf, atOrUnder, between, type Condition, condition, inArea, not } from "./conditions.js";
+import { allOf, anyOf, atOrUnder, between, type Condition, condition, inArea, not } from "./conditions.js";
 
 const REGEX_BUDGET_MS = 10_000;
 const REGEX_BATCH_CHARS = 1_000_000;

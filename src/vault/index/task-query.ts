@@ -1,8 +1,9 @@
 import type { Database } from "../../base/database.js";
+import type { Area } from "../area.js";
 import { foldName } from "../paths.js";
 import type { Checkbox } from "../tasks/checkboxes.js";
 import { PRIORITIES, type Priority, urgency } from "../tasks/urgency.js";
-import { type Area, allOf, anyOf, between, type Condition, condition, inArea } from "./conditions.js";
+import { allOf, anyOf, between, type Condition, condition, inArea } from "./conditions.js";
 import { DATE_COLUMNS, STATUS_TYPES, type TaskFilter, type TaskSort } from "./task-filter.js";
 
 const FROM = "tasks JOIN notes ON notes.id = note_id";

@@ -1,6 +1,7 @@
 import type { Moment } from "moment";
 import type { ConfigReader } from "../config.js";
 import { startOfDay } from "../dates/days.js";
+import { noteTitle, withNoteExtension } from "../paths.js";
 import { type Calendar, loadCalendar, WEEKDAYS } from "../templates/calendar.js";
 import { type DateFormats, dateAndTime, readDateFormats } from "../templates/core.js";
 import { pathSetting } from "../templates/settings.js";
@@ -12,8 +13,8 @@ export { PERIODS, type Period } from "./settings.js";
 export interface PeriodicNote {
   /** Vault-relative, with `.md`. It comes from settings, so it needs the same checks as a caller's path. */
   path: string;
-  /** The folder in the settings, above any that the format adds. Empty for the root. */
-  folder: string;
+  /** Where else to look for a note of this name: Periodic Notes also finds those moved within its folder. */
+  filedUnder?: string;
   templatePath?: string;
   render(template: string, now: Date): string;
 }
@@ -24,12 +25,12 @@ export async function locatePeriodicNote(readConfig: ConfigReader, period: Perio
   const calendar = await loadCalendar(readConfig);
   const first = firstDay(calendar, period, format, day);
   const name = pathSetting(first.format(format)) ?? day;
-  const title = isCore ? name.slice(name.lastIndexOf("/") + 1).replace(/\.md$/i, "") : name;
+  const title = isCore ? noteTitle(name) : name;
   const formats = isCore ? await readDateFormats(readConfig) : undefined;
   return {
-    path: withExtension(folder ? `${folder}/${name}` : name),
-    folder,
-    ...(template && { templatePath: withExtension(template) }),
+    path: withNoteExtension(folder ? `${folder}/${name}` : name),
+    ...(!isCore && folder && /(YY|gg|GG)[^/]*$/.test(format) && { filedUnder: folder }),
+    ...(template && { templatePath: withNoteExtension(template) }),
     render(text, now) {
       const date = first.clone().set({ hour: now.getHours(), minute: now.getMinutes(), second: now.getSeconds() });
       const dates = periodVariables(period, date, format, formats ?? { date: format, time: "HH:mm" });
@@ -63,8 +64,4 @@ function periodVariables(
     define(UNITS[period], 0);
   }
   return variables;
-}
-
-function withExtension(path: string): string {
-  return /\.md$/i.test(path) ? path : `${path}.md`;
 }

@@ -30,7 +30,7 @@ test("core daily notes use the note's date and the present time", async () => {
     { "daily-notes.json": { folder: "/Daily/", format: "YYYY/MMMM/DD", template: "T/Day" } },
     "daily",
   );
-  expect(note).toMatchObject({ path: "Daily/2027/January/02.md", folder: "Daily", templatePath: "T/Day.md" });
+  expect(note).toMatchObject({ path: "Daily/2027/January/02.md", templatePath: "T/Day.md" });
   expect(note.render("{{title}} {{date}} {{time}} {{date:ddd HH}}", now)).toBe("02 2027-01-02 09:05 Sat 09");
 });
 
@@ -44,8 +44,8 @@ test("Periodic Notes outranks core only when it and the period are enabled", asy
   expect(note.render("{{title}} {{date}} {{yesterday}} {{tomorrow}} {{date-3d:D}}", now)).toBe(
     "2027/01-02 2027/01-02 2027/01-01 2027/01-03 30",
   );
-  expect((await locate({ ...files, "community-plugins.json": [] }, "daily")).folder).toBe("Core");
-  expect((await locate({ ...files, [PLUGIN]: { daily: { enabled: false } } }, "daily")).folder).toBe("Core");
+  expect((await locate({ ...files, "community-plugins.json": [] }, "daily")).path).toMatch(/^Core\//);
+  expect((await locate({ ...files, [PLUGIN]: { daily: { enabled: false } } }, "daily")).path).toMatch(/^Core\//);
 });
 
 test("version 1 settings come from the active calendar set", async () => {
