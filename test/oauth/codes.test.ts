@@ -25,7 +25,7 @@ test.each<[Fields, string]>([
   [{ grant_type: "client_credentials" }, "unsupported_grant_type"],
   [{ grant_type: "constructor" }, "unsupported_grant_type"],
   [{ grant_type: undefined }, "invalid_request"],
-])("%j gets %s, and leaves the code to its owner", async (fields, error) => {
+])("%o gets %s, and leaves the code to its owner", async (fields, error) => {
   const facade = await startOAuth();
   const approval = await facade.consent();
   expect(await facade.exchange(approval, fields)).toMatchObject({ status: 400, error });

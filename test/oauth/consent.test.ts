@@ -169,7 +169,7 @@ describe("errors and denials", () => {
     [{ response_type: ["code", "code"] }, "invalid_request"],
     [{ response_type: "token" }, "unsupported_response_type"],
     [{ resource: "https://other.example/mcp" }, "invalid_target"],
-  ])("%j goes back to a loopback client as %s, with the state and the issuer", async (query, error) => {
+  ])("%o goes back to a loopback client as %s, with the state and the issuer", async (query, error) => {
     const facade = await startOAuth();
     const { outcome } = await facade.consent({ query });
     expect(outcome).toEqual({ error, error_description: expect.any(String), state: "state", iss: facade.url });

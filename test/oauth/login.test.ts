@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { SetupError } from "../../src/base/errors.js";
 import { DANGEROUS_WRITE, READ, WRITE } from "../../src/base/scopes.js";
 import { type LoginOptions, login } from "../../src/cli/login.js";
@@ -47,6 +47,16 @@ test("a denial is reported", async () => {
   expect(await failureOf(inBrowser(url, { decision: "deny" }))).toBe(
     `Cannot sign in at ${url}/: The owner denied the request.`,
   );
+});
+
+test("the wait for the owner has an end", async () => {
+  const { url } = await startOAuth();
+  onTestFinished(() => void vi.useRealTimers());
+  function tell(): void {
+    vi.useFakeTimers({ toFake: ["setTimeout"] });
+    setImmediate(() => vi.advanceTimersByTime(5 * 60_000));
+  }
+  expect(await failureOf(login({ url, tell }))).toContain("nobody approved within 5 minutes");
 });
 
 test("a wrong secret is reported", async () => {
