@@ -5,6 +5,7 @@ import type { ConfigReader } from "./config.js";
 import { today } from "./dates/days.js";
 import { VaultError } from "./errors.js";
 import type { IndexKeeper } from "./index/keeper.js";
+import type { ListRequest } from "./index/listing.js";
 import type { SearchRequest } from "./index/search.js";
 import type { TaskFilter } from "./index/task-filter.js";
 import type { TaskListRequest } from "./index/task-query.js";
@@ -84,6 +85,8 @@ export function viewOf({ id, root, index, writer, readConfig }: VaultParts) {
     hasNote: async (path: string) => (await access.noteIfAny(path)) !== undefined,
     search: (within: string | undefined, request: SearchRequest) =>
       ask(within, (call, area) => call("search", area, request)),
+    listEntries: (within: string | undefined, request: ListRequest) =>
+      ask(within, (call, area) => call("list", area, request)),
     latestNote,
     listTasks,
     countTasks,

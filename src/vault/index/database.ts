@@ -4,7 +4,7 @@ import { type Database, openSharedDatabase } from "../../base/database.js";
 import { errorCode } from "../../base/errors.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -16,6 +16,12 @@ const SCHEMA = `
   );
   CREATE INDEX IF NOT EXISTS notes_by_modified ON notes (modified);
   CREATE INDEX IF NOT EXISTS notes_unread ON notes (path) WHERE revision IS NULL;
+  CREATE TABLE IF NOT EXISTS other_entries (
+    path TEXT PRIMARY KEY, folded_path TEXT NOT NULL, type TEXT NOT NULL, modified REAL, stamp TEXT
+  ) WITHOUT ROWID;
+  CREATE VIEW IF NOT EXISTS entries AS
+    SELECT path, folded_path, type, modified, stamp FROM other_entries
+    UNION ALL SELECT path, folded_path, 'note', modified, stamp FROM notes;
   CREATE TABLE IF NOT EXISTS texts (note_id INTEGER PRIMARY KEY, text TEXT NOT NULL);
   CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(
     names, labels, body, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"

@@ -1,9 +1,10 @@
 import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
 import type { TaskSettings } from "../tasks/settings.js";
+import { lister } from "./listing.js";
 import { noteQueries } from "./note-query.js";
 import { noteRows } from "./note-rows.js";
-import { reconciler } from "./reconcile.js";
+import { type OnProgress, reconciler } from "./reconcile.js";
 import { searcher } from "./search.js";
 import type { TaskFilter } from "./task-filter.js";
 import { type TaskListRequest, taskQueries } from "./task-query.js";
@@ -12,12 +13,13 @@ import { taskRows } from "./task-rows.js";
 export type IndexEngine = ReturnType<typeof indexEngine>;
 
 /** All that can be asked of the index. It runs on the worker thread, so arguments and results are plain data. */
-export function indexEngine(db: Database) {
+export function indexEngine(db: Database, onProgress: OnProgress) {
   const tasks = taskRows(db);
   const { list, count } = taskQueries(db);
   return {
-    ...reconciler(db, noteRows(db, tasks)),
+    ...reconciler(db, noteRows(db, tasks), onProgress),
     ...noteQueries(db),
+    list: lister(db),
     search: searcher(db),
     listTasks(area: Area, settings: TaskSettings, request: TaskListRequest) {
       tasks.follow(settings);

@@ -1,13 +1,16 @@
 import { join } from "node:path";
+import { errorMessage } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
 import { sha256 } from "../../base/secrets.js";
 import { VaultError } from "../errors.js";
 import { reachRoot } from "../store/locate.js";
 import { INDEX_VERSION } from "./database.js";
+import type { OnProgress } from "./reconcile.js";
 import { type IndexCall, type IndexThread, startIndexThread } from "./thread.js";
 import { type Watching, watchVault } from "./watcher.js";
 
 const FIRST_INDEXING_WAIT_MS = 20_000;
+const REPORT_WAIT_MS = 1000;
 const RETRY_MS = 1000;
 
 export type IndexStatus = "ok" | "indexing" | "degraded";
@@ -19,12 +22,25 @@ export interface IndexOptions {
   reconcileEveryMs: number;
   followWrites(realRoot: string): () => string[];
   log: Log;
+  /** Called as a first indexing reads the vault's files. */
+  onProgress?: OnProgress;
+  /** Starts no thread or watcher until the first `ready`. */
+  lazy?: boolean;
+}
+
+export interface IndexReport {
+  status: IndexStatus;
+  notes: number;
+  /** Some of the notes whose text could not be read. */
+  unreadable: string[];
+  /** For the owner alone: it may name a host path. */
+  problem?: string;
 }
 
 export type IndexKeeper = ReturnType<typeof keepIndex>;
 
 /** Keeps one vault's index current: from a watcher, from the write journal, and by reconciling now and then. */
-export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, log }: IndexOptions) {
+export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, log, onProgress, lazy }: IndexOptions) {
   let live: { realRoot: string; thread: IndexThread; takeWritten(): string[]; complete: boolean } | undefined;
   let watching: Watching | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -32,10 +48,13 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
   let caughtUp: Promise<unknown> = Promise.resolve();
   let wanted = false;
   let failed = false;
+  let problem: string | undefined;
+  let dormant = lazy ?? false;
   let closed = false;
 
   /** Watches afresh, then reconciles. Calls made while that runs lead to one more run. */
   function resync(): void {
+    if (dormant) return;
     wanted = true;
     running ??= (async () => {
       clearTimeout(timer);
@@ -56,7 +75,9 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
     if (closed) return;
     if (!live || live.thread.hasEnded()) {
       const name = `${sha256(realRoot).toString("hex", 0, 8)}-v${INDEX_VERSION}.db`;
-      const thread = startIndexThread(cacheFolder && join(cacheFolder, name));
+      const thread = startIndexThread(cacheFolder && join(cacheFolder, name), (done, total) => {
+        if (!live?.complete) onProgress?.(done, total);
+      });
       live = { realRoot, thread, takeWritten: followWrites(realRoot), complete: false };
     }
     watching = await watchVault(realRoot, { onChanged, onLost: resync }).catch((err) => {
@@ -73,6 +94,7 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
 
   function noteSuccess(): void {
     failed = false;
+    problem = undefined;
   }
 
   function noteFailure(err: unknown): void {
@@ -80,6 +102,7 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
     // The first retry is immediate: after a damaged index, a new thread has only to build it again.
     wanted ||= !failed;
     failed = true;
+    problem = errorMessage((err instanceof Error && err.cause) || err);
   }
 
   function onChanged(paths: string[]): void {
@@ -101,6 +124,7 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
 
   /** Waits until the index holds every write made so far. `partial` means that the first indexing is still running. */
   async function ready(waitMs = FIRST_INDEXING_WAIT_MS): Promise<{ call: IndexCall; partial: boolean }> {
+    dormant = false;
     await checkRoot();
     if (failed) resync();
     if (failed || !live?.complete || live.thread.hasEnded()) await waitAtMost(running, waitMs);
@@ -120,7 +144,22 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
       () => false,
     );
     if (!reachable || failed) return "degraded";
-    return live?.complete && !live.thread.hasEnded() ? "ok" : "indexing";
+    return dormant || (live?.complete && !live.thread.hasEnded()) ? "ok" : "indexing";
+  }
+
+  /** What the index holds at this moment. It does not wait for indexing, and never throws. */
+  async function report(): Promise<IndexReport> {
+    const found: IndexReport = { status: await status(), notes: 0, unreadable: [], ...(problem && { problem }) };
+    try {
+      await reachRoot(root);
+      if (!live) return found;
+      const everything = { hidden: [], readable: [""], within: "" };
+      const asking = Promise.all([live.thread.call("countNotes"), live.thread.call("unread", everything)]);
+      const [notes = 0, unreadable = []] = (await waitAtMost(asking, REPORT_WAIT_MS)) ?? [];
+      return { ...found, notes, unreadable };
+    } catch (error) {
+      return { ...found, problem: problem ?? errorMessage(error) };
+    }
   }
 
   async function close(): Promise<void> {
@@ -132,14 +171,13 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
   }
 
   resync();
-  return { ready, status, close };
+  return { ready, status, report, close };
 }
 
-async function waitAtMost(work: Promise<void> | undefined, ms: number): Promise<void> {
+async function waitAtMost<T>(work: Promise<T> | undefined, ms: number): Promise<T | undefined> {
   let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise((resolve) => {
-    timer = setTimeout(resolve, ms);
+  const timeout = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), ms);
   });
-  await Promise.race([work, timeout]);
-  clearTimeout(timer);
+  return Promise.race([work, timeout]).finally(() => clearTimeout(timer));
 }

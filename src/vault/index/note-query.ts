@@ -19,6 +19,8 @@ export function noteQueries(db: Database) {
   }
 
   return {
+    countNotes: (): number => db.prepare<[], number>("SELECT count(*) FROM notes").pluck().get() ?? 0,
+
     /** The few most recently changed notes, newest first. */
     latest: (area: Area): string[] => paths(area, "AND revision IS NOT NULL ORDER BY modified DESC LIMIT 10"),
 

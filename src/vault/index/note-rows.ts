@@ -3,17 +3,10 @@ import { parseNote } from "../note/parse.js";
 import { foldName, noteTitle } from "../paths.js";
 import { indexedForm } from "../search/words.js";
 import { findCheckboxes } from "../tasks/checkboxes.js";
+import type { Version } from "./scan.js";
 import type { TaskRows } from "./task-rows.js";
 
 const MAX_PROPERTY_CHARS = 1000;
-
-export interface NoteVersion {
-  path: string;
-  modified: number;
-  stamp: string | null;
-  /** Absent when the file could not be read as text; the note is then found by its name alone. */
-  content?: { text: string; revision: string };
-}
 
 export type NoteRows = ReturnType<typeof noteRows>;
 
@@ -29,6 +22,8 @@ export function noteRows(db: Database, tasks: TaskRows) {
   const insertTerms = db.prepare("INSERT INTO terms (rowid, names, labels, body) VALUES (?, ?, ?, ?)");
   const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?)");
   const insertProperty = db.prepare("INSERT OR IGNORE INTO properties VALUES (?, ?, ?)");
+  const putOther = db.prepare("INSERT INTO other_entries VALUES (?, ?, ?, ?, ?)");
+  const removeOther = db.prepare("DELETE FROM other_entries WHERE path = ?");
   const deletions = [
     ...["texts", "tags", "properties", "tasks"].map((table) => `DELETE FROM ${table} WHERE note_id = ?`),
     "DELETE FROM terms WHERE rowid = ?",
@@ -36,17 +31,22 @@ export function noteRows(db: Database, tasks: TaskRows) {
   ].map((sql) => db.prepare(sql));
 
   function remove(path: string): void {
+    removeOther.run(path);
     const known = select.get(path);
     if (known) for (const deletion of deletions) deletion.run(known.id);
   }
 
-  function put({ path, modified, stamp, content }: NoteVersion): void {
+  function put({ path, type, modified, stamp, content }: Version): void {
+    if (type !== "note") {
+      remove(path);
+      return void putOther.run(path, foldName(path), type, type === "folder" ? null : modified, stamp);
+    }
     const known = select.get(path);
     const revision = content?.revision ?? null;
     if (known && known.revision === revision) return void touch.run(modified, stamp, known.id);
     const note = parseNote(content?.text ?? "");
     const title = noteTitle(path);
-    if (known) remove(path);
+    remove(path);
     const id = Number(insertNote.run(path, foldName(path), foldName(title), modified, stamp, revision).lastInsertRowid);
     const names = [title, ...note.aliases];
     const labels = [...note.headings.map((heading) => heading.text), ...note.tags];

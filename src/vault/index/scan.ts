@@ -1,45 +1,63 @@
-import { constants, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { constants, type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { isDotPath, isNotePath, joinPath } from "../paths.js";
 import { isMissing } from "../store/failures.js";
 import { checkNoteSize, decodeNote, revisionOf } from "../store/note-bytes.js";
 import { OPEN_PLAIN_FILE } from "../store/read.js";
-import type { NoteVersion } from "./note-rows.js";
 
 /** File systems with coarse clocks can give two saves this close together the same times. */
 const CLOCK_GRAIN_MS = 2000;
 
-/**
- * Yields the notes at or under `path`, and adds to `unlisted` the folders that could not be read.
- * Symlinks are passed over: a target in reach is found under its own name.
- */
-export function* notesAt(root: string, path: string, unlisted: string[]): Generator<string> {
-  const kind = kindAt(root, path);
-  if (kind === "note") yield path;
-  if (kind === "folder") yield* notesIn(root, path, unlisted);
-  if (kind === "unknown") unlisted.push(path);
+export type EntryType = "note" | "attachment" | "folder";
+
+export interface Version {
+  path: string;
+  type: EntryType;
+  modified: number;
+  /** Changes whenever the entry does. Null to have it read again. */
+  stamp: string | null;
+  /** Absent when a note could not be read as text; it is then found by its name alone. */
+  content?: { text: string; revision: string };
 }
 
-export function kindAt(root: string, path: string): "note" | "folder" | "nothing" | "unknown" {
-  const file = join(root, path);
+/**
+ * Yields the paths at or under `path`, and adds to `unlisted` the folders that could not be read.
+ * Symlinks are passed over: a target in reach is found under its own name.
+ */
+export function* pathsAt(root: string, path: string, unlisted: string[]): Generator<string> {
+  const type = typeAt(root, path);
+  if (type === "unknown") unlisted.push(path);
+  else if (type && path !== "") yield path;
+  if (type === "folder") yield* pathsIn(root, path, unlisted);
+}
+
+export function typeAt(root: string, path: string): EntryType | "unknown" | undefined {
   try {
-    // The real path differs behind a symlink, and for the old spelling of a name whose case was changed.
-    if (isDotPath(path) || realpathSync.native(file) !== file) return "nothing";
-    const stats = lstatSync(file);
-    if (stats.isDirectory()) return "folder";
-    return stats.isFile() && isNotePath(path) ? "note" : "nothing";
+    return isInReach(root, path) ? typeOf(path, lstatSync(join(root, path))) : undefined;
   } catch (error) {
-    return isMissing(error) ? "nothing" : "unknown";
+    return isMissing(error) ? undefined : "unknown";
   }
 }
 
-function* notesIn(root: string, folder: string, unlisted: string[]): Generator<string> {
+/** The real path differs behind a symlink, and for the old spelling of a name whose case was changed. */
+function isInReach(root: string, path: string): boolean {
+  const file = join(root, path);
+  return !isDotPath(path) && realpathSync.native(file) === file;
+}
+
+function typeOf(path: string, entry: Dirent | Stats): EntryType | undefined {
+  if (entry.isDirectory()) return "folder";
+  if (!entry.isFile()) return undefined;
+  return isNotePath(path) ? "note" : "attachment";
+}
+
+function* pathsIn(root: string, folder: string, unlisted: string[]): Generator<string> {
   try {
     for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-      if (isDotPath(entry.name)) continue;
       const path = joinPath(folder, entry.name);
-      if (entry.isDirectory()) yield* notesIn(root, path, unlisted);
-      else if (entry.isFile() && isNotePath(path)) yield path;
+      if (isDotPath(entry.name) || !typeOf(path, entry)) continue;
+      yield path;
+      if (entry.isDirectory()) yield* pathsIn(root, path, unlisted);
     }
   } catch (error) {
     if (!isMissing(error)) unlisted.push(folder);
@@ -48,31 +66,34 @@ function* notesIn(root: string, folder: string, unlisted: string[]): Generator<s
 
 export function stampAt(root: string, path: string): string | undefined {
   try {
-    return stampOf(lstatSync(join(root, path)));
+    return stampOf(lstatSync(`${root}/${path}`));
   } catch {
     return undefined;
   }
 }
 
-function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
-  return `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+function stampOf(stats: Stats): string {
+  return stats.isDirectory() ? "folder" : `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
 }
 
-/** Returns `undefined` only for a note that is gone. One that cannot be read is tried again next time. */
-export function readVersion(root: string, path: string): NoteVersion | undefined {
+/** Returns `undefined` only for what is gone. A note that cannot be read is tried again next time. */
+export function readVersion(root: string, path: string): Version | undefined {
   const file = join(root, path);
   let modified = 0;
   try {
+    if (!isInReach(root, path)) return undefined;
     const stats = lstatSync(file);
-    if (!stats.isFile()) return undefined;
+    const type = typeOf(path, stats);
     modified = stats.mtimeMs;
+    if (type !== "note") return type && { path, type, modified, stamp: stampOf(stats) };
     checkNoteSize(path, stats.size);
     // Node takes numeric flags here, although its types list only the lettered ones.
     const bytes = readFileSync(file, { flag: (constants.O_RDONLY | OPEN_PLAIN_FILE) as unknown as string });
     const coarseAndFresh = stats.ctimeMs % 10 === 0 && Math.abs(Date.now() - stats.ctimeMs) < CLOCK_GRAIN_MS;
     const content = { text: decodeNote(path, bytes), revision: revisionOf(bytes) };
-    return { path, modified, stamp: coarseAndFresh ? null : stampOf(stats), content };
+    return { path, type, modified, stamp: coarseAndFresh ? null : stampOf(stats), content };
   } catch (error) {
-    return isMissing(error) ? undefined : { path, modified, stamp: null };
+    if (isMissing(error)) return undefined;
+    return { path, type: isNotePath(path) ? "note" : "attachment", modified, stamp: null };
   }
 }

@@ -2,7 +2,8 @@ import { Worker } from "node:worker_threads";
 import { packagePath } from "../../base/package.js";
 import { VaultError } from "../errors.js";
 import type { IndexEngine } from "./engine.js";
-import type { WorkerReply, WorkerRequest } from "./worker.js";
+import type { OnProgress } from "./reconcile.js";
+import type { Progress, WorkerReply, WorkerRequest } from "./worker.js";
 
 export type IndexCall = <Method extends keyof IndexEngine>(
   method: Method,
@@ -16,7 +17,7 @@ export interface IndexThread {
 }
 
 /** Indexing and queries run on a thread of their own, so neither holds up sign-ins, reads or writes. */
-export function startIndexThread(file: string | undefined): IndexThread {
+export function startIndexThread(file: string | undefined, onProgress: OnProgress): IndexThread {
   const worker = new Worker(packagePath("dist/vault/index/worker.js"), {
     workerData: { file },
     // Parsing makes only short-lived garbage; V8's default would spend tens of megabytes on it.
@@ -28,7 +29,9 @@ export function startIndexThread(file: string | undefined): IndexThread {
   let reason = "the index thread ended";
   const post = (request: WorkerRequest) => worker.postMessage(request);
 
-  worker.on("message", (reply: WorkerReply) => waiting.get(reply.id)?.(reply));
+  worker.on("message", (reply: WorkerReply | Progress) =>
+    "id" in reply ? waiting.get(reply.id)?.(reply) : onProgress(reply.done, reply.total),
+  );
   worker.on("error", (error) => {
     reason = error.message;
   });

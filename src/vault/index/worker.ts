@@ -7,6 +7,7 @@ import { type IndexEngine, indexEngine } from "./engine.js";
 
 export type WorkerRequest = { id: number; method: keyof IndexEngine; args: unknown[] } | "stop";
 export type WorkerReply = { id: number; value?: unknown; error?: { code?: VaultErrorCode; message: string } };
+export type Progress = { done: number; total: number };
 
 const { file } = workerData as { file: string | undefined };
 let db: Database | undefined;
@@ -21,7 +22,7 @@ function stop(): never {
 async function answer(method: keyof IndexEngine, args: unknown[]): Promise<unknown> {
   try {
     db ??= openIndexDatabase(file);
-    engine ??= indexEngine(db);
+    engine ??= indexEngine(db, (done, total) => parentPort?.postMessage({ done, total } satisfies Progress));
     return await (engine[method] as (...args: unknown[]) => unknown)(...args);
   } catch (error) {
     if (!isCorruption(error) || file === undefined) throw error;

@@ -1,0 +1,63 @@
+import type { Database } from "../../base/database.js";
+import { type Area, sees } from "../area.js";
+import { foldName } from "../paths.js";
+import { allOf, atOrUnder, between, type Condition, condition } from "./conditions.js";
+import type { EntryType } from "./scan.js";
+
+const ORDERS = { path: "folded_path, path", modified: "modified DESC NULLS LAST, folded_path, path" };
+
+export interface ListRequest {
+  recursive?: boolean;
+  /** Part of the name, or with `*` and `?` a pattern for all of it. */
+  nameFilter?: string;
+  extension?: string;
+  modifiedSince?: number;
+  sort: keyof typeof ORDERS;
+  offset: number;
+  limit: number;
+}
+
+export interface Entry {
+  path: string;
+  type: EntryType;
+  /** A folder has none, since its time would tell of changes to what is hidden in it. */
+  modified: number | null;
+}
+
+export function lister(db: Database) {
+  return (area: Area, request: ListRequest): { entries: Entry[]; total: number } => {
+    const { sql, values } = selection(area.within, request);
+    const rows = db.prepare<unknown[], Entry>(`
+      SELECT path, type, modified FROM entries WHERE ${sql} ORDER BY ${ORDERS[request.sort]}`);
+    const entries: Entry[] = [];
+    let total = 0;
+    for (const entry of rows.iterate(values)) {
+      if (!sees(area, entry.path, entry.type === "folder" ? "folder" : "file")) continue;
+      if (total++ >= request.offset && entries.length < request.limit) entries.push(entry);
+    }
+    return { entries, total };
+  };
+}
+
+function selection(within: string, { recursive, nameFilter, extension, modifiedSince }: ListRequest): Condition {
+  const parts = [
+    atOrUnder("path", within),
+    condition("path != ? OR type != 'folder'", within),
+    between("modified", modifiedSince),
+  ];
+  if (!recursive) parts.push(condition("NOT instr(substr(path, length(?) + 2), '/')", within));
+  if (nameFilter) parts.push(isNamed(foldName(nameFilter.trim())));
+  if (extension) {
+    const ending = `.${foldName(extension.trim()).replace(/^\*?\./, "")}`;
+    parts.push(condition("type != 'folder' AND substr(folded_path, -length(?)) = ?", ending, ending));
+  }
+  return allOf(parts);
+}
+
+function isNamed(filter: string): Condition {
+  // Trimming every character but the slash from the right leaves the folder.
+  const name = "substr(folded_path, length(rtrim(folded_path, replace(folded_path, '/', ''))) + 1)";
+  if (!/[*?]/.test(filter)) return condition(`instr(${name}, ?)`, filter);
+  const pattern = filter.replaceAll("[", "[[]");
+  return condition(`${name} GLOB ? OR ${name} GLOB ?`, pattern, `${pattern}.md`);
+}
