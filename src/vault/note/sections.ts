@@ -93,7 +93,7 @@ function ambiguousHeading(note: ParsedNote, query: string, matches: Heading[]): 
   return new VaultError("ambiguous", `${matches.length} headings match ${quoted(query)}. Use one of: ${choices}.`);
 }
 
-function fold(text: string): string {
+export function fold(text: string): string {
   return text.normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
 }
 
