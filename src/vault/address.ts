@@ -3,7 +3,8 @@ import { addDays, daysBetween, today } from "./dates/days.js";
 import { parseDay } from "./dates/parse.js";
 import { parseDayRange } from "./dates/ranges.js";
 import { VaultError } from "./errors.js";
-import { locatePeriodicNote, PERIODS, type Period } from "./periodic/notes.js";
+import { isNotePath, noteTitle } from "./paths.js";
+import { locatePeriodicNote, PERIODS, type Period, type PeriodicNote } from "./periodic/notes.js";
 
 const MAX_RANGE_DAYS = 366;
 const PERIODIC = new RegExp(`^@(${PERIODS.join("|")})(?::(.+))?$`, "i");
@@ -12,8 +13,8 @@ const PERIODIC = new RegExp(`^@(${PERIODS.join("|")})(?::(.+))?$`, "i");
 export interface Target {
   path: string;
   note: Note | undefined;
-  /** For a periodic note: the text that it starts with, from the vault's template. */
-  startingText?(): Promise<string>;
+  /** Messages use `name`, since the path comes from the settings and may be hidden. */
+  periodic?: { name: string; startingText(): Promise<string> };
 }
 
 function parsePeriodic(address: string): { period: Period; when: string | undefined } | undefined {
@@ -46,19 +47,36 @@ async function dayIn(period: Period, when: string): Promise<string> {
 }
 
 async function periodicTarget(access: Access, period: Period, day: string): Promise<Target> {
-  const { path, templatePath, render } = await locatePeriodicNote(access.readConfig, period, day);
+  const located = await locatePeriodicNote(access.readConfig, period, day);
+  const { path, templatePath, render } = located;
   async function startingText(): Promise<string> {
     // Obsidian, too, makes an empty note when the template in the settings is gone.
     const template = templatePath ? await access.noteIfAny(templatePath) : undefined;
     return template ? render(template.text, new Date()) : "";
   }
-  return { path, note: await access.noteIfAny(path), startingText };
+  const [note] = await existingNotes(access, [located]);
+  return { path, note, periodic: { name: `${period} note for ${day}`, startingText } };
 }
 
-export async function requireNote(access: Access, { path, note, startingText }: Target): Promise<Note> {
+async function existingNotes(access: Access, wanted: PeriodicNote[]): Promise<Note[]> {
+  const notes: Note[] = [];
+  let filed: string[] | undefined;
+  for (const { path, filedUnder } of wanted) {
+    let note = await access.noteIfAny(path);
+    if (!note && filedUnder) {
+      filed ??= await access.contents(filedUnder);
+      const [moved, another] = filed.filter((other) => isNotePath(other) && noteTitle(other) === noteTitle(path));
+      if (moved && !another) note = await access.noteIfAny(moved);
+    }
+    if (note) notes.push(note);
+  }
+  return notes;
+}
+
+export async function requireNote(access: Access, { path, note, periodic }: Target): Promise<Note> {
   if (note) return note;
-  if (!startingText) throw await access.notFound(path);
-  throw new VaultError("not_found", `No note at ${path} yet. create_daily_note makes it.`);
+  if (!periodic) throw await access.notFound(path);
+  throw new VaultError("not_found", `There is no ${periodic.name} yet. create_daily_note makes it.`);
 }
 
 /** The notes that exist for an address such as `@daily:2027-01-04..2027-01-10`, oldest first. */
@@ -71,15 +89,12 @@ export async function notesInRange(access: Access, address: string): Promise<Not
       `A range of notes needs a first day, and spans at most ${MAX_RANGE_DAYS} days.`,
     );
   }
-  const paths = new Set<string>();
+  const wanted = new Map<string, PeriodicNote>();
   for (let day = from; day <= to; day = addDays(day, 1)) {
-    paths.add((await locatePeriodicNote(access.readConfig, period, day)).path);
+    const located = await locatePeriodicNote(access.readConfig, period, day);
+    wanted.set(located.path, located);
   }
-  const notes: Note[] = [];
-  for (const path of paths) {
-    const note = await access.noteIfAny(path);
-    if (note) notes.push(note);
-  }
+  const notes = await existingNotes(access, [...wanted.values()]);
   if (notes.length === 0) throw new VaultError("not_found", `There are no ${period} notes from ${from} to ${to}.`);
   return notes;
 }

@@ -1,9 +1,12 @@
+export type { Limits } from "../base/limits.js";
 export type { Note } from "./access.js";
-export { appendToNote, createNote, ensurePeriodicNote, overwriteNote } from "./edits/notes.js";
+export { appendToNote, createNote, editNote, ensurePeriodicNote, overwriteNote } from "./edits/notes.js";
 export { changeTasks, createTasks } from "./edits/tasks.js";
+export { undoWrite } from "./edits/undo.js";
 export { VaultError, type VaultErrorCode } from "./errors.js";
 export { type ParsedNote, parseNote } from "./note/parse.js";
 export { parseTaskRef, taskRef } from "./tasks/ref.js";
+export type { VaultSet } from "./vault-set.js";
 export { openVaults, type VaultSpec, type Vaults, type VaultsOptions } from "./vaults.js";
 export type { VaultView } from "./view.js";
 export type { Draft } from "./writes/draft.js";

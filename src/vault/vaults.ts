@@ -1,10 +1,14 @@
 import { basename, join, resolve } from "node:path";
+import { openDurableDatabase } from "../base/database.js";
+import type { Limits } from "../base/limits.js";
 import type { Log } from "../base/log.js";
-import { VaultError } from "./errors.js";
-import { type IndexStatus, keepIndex } from "./index/keeper.js";
-import { foldName } from "./paths.js";
+import { keepIndex } from "./index/keeper.js";
+import { landmarks } from "./rules/landmarks.js";
+import { oversight } from "./rules/oversight.js";
 import { configReader } from "./store/read.js";
-import { type VaultView, viewOf } from "./view.js";
+import { type OpenVault, vaultSet } from "./vault-set.js";
+import { historyIn } from "./writes/history.js";
+import { DEFAULT_RETENTION, type Retention } from "./writes/retention.js";
 import { NO_WRITE_LOG, type WriteLog } from "./writes/write-log.js";
 import { openWriter } from "./writes/writer.js";
 
@@ -22,7 +26,11 @@ export interface VaultsOptions {
   stateDir: string;
   /** `false` keeps the indexes in memory. */
   persistIndex?: boolean;
+  /** Index a vault only once a call needs that. */
+  lazyIndex?: boolean;
   reconcileEveryMs?: number;
+  onIndexProgress?(vault: string, done: number, total: number): void;
+  retention?: Retention;
   writeLog?: WriteLog;
   log?: Log;
 }
@@ -33,47 +41,43 @@ export type Vaults = Awaited<ReturnType<typeof openVaults>>;
 
 /** Settles any write that a crash interrupted, then starts indexing in the background. */
 export async function openVaults(options: VaultsOptions) {
-  const { stateDir, persistIndex = true, reconcileEveryMs = 600_000, writeLog = NO_WRITE_LOG, log = SILENT } = options;
-  const writer = await openWriter(stateDir, writeLog, log);
-  const cacheFolder = persistIndex ? join(stateDir, "index") : undefined;
-  const all = options.vaults.map(({ id, name, path }) => {
+  const {
+    stateDir,
+    reconcileEveryMs = 600_000,
+    retention = DEFAULT_RETENTION,
+    writeLog = NO_WRITE_LOG,
+    log = SILENT,
+  } = options;
+  const db = openDurableDatabase(join(stateDir, "history.db"), "history");
+  const marks = landmarks(db);
+  const { reachVault } = marks;
+  const writer = await openWriter(db, { lockFolder: stateDir, retention, writeLog, reachVault, log });
+  const history = historyIn(db);
+
+  const all = options.vaults.map(({ id, name, path }): OpenVault => {
     const root = resolve(path);
-    const index = keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites: writer.followWrites, log });
-    return { id, name: name ?? basename(root), root, index, writer, readConfig: configReader(root) };
+    const index = keepIndex({
+      reach: () => reachVault(root),
+      cacheFolder: options.persistIndex === false ? undefined : join(stateDir, "index"),
+      lazy: options.lazyIndex,
+      reconcileEveryMs,
+      onProgress: (done, total) => options.onIndexProgress?.(id, done, total),
+      followWrites: writer.followWrites,
+      log,
+    });
+    return { id, name: name ?? basename(root), root, index, writer, landmarks: marks, readConfig: configReader(root) };
   });
-  const withId = (id: string) => all.find((vault) => foldName(vault.id) === foldName(id));
 
-  /** By id or name; the default vault when there is none. */
-  function view(idOrName?: string): VaultView {
-    if (idOrName === undefined) idOrName = all[0]?.id ?? "";
-    const wanted = foldName(idOrName);
-    const named = all.filter((vault) => foldName(vault.name) === wanted);
-    const vault = withId(wanted) ?? (named.length === 1 ? named[0] : undefined);
-    if (vault) return viewOf(vault);
-    throw new VaultError("not_found", `No such vault. The vaults are: ${all.map(({ id }) => id).join(", ")}.`);
-  }
-
-  /** Takes `work:Plan.md` apart. A colon after anything but a vault's id is part of the address. */
-  function splitId(noteId: string): { vault?: string; address: string } {
-    const colon = noteId.indexOf(":");
-    const vault = colon > 0 ? withId(noteId.slice(0, colon))?.id : undefined;
-    return vault ? { vault, address: noteId.slice(colon + 1) } : { address: noteId };
-  }
-
-  function noteId(vault: string, path: string): string {
-    return vault === all[0]?.id && splitId(path).vault === undefined ? path : `${vault}:${path}`;
-  }
-
-  async function status(): Promise<IndexStatus> {
-    const statuses = await Promise.all(all.map(({ index }) => index.status()));
-    return (["degraded", "indexing"] as const).find((worst) => statuses.includes(worst)) ?? "ok";
-  }
-
-  /** Finishes the writes that are under way first. */
-  async function close(): Promise<void> {
-    await Promise.all(all.map(({ index }) => index.close()));
-    await writer.close();
-  }
-
-  return { list: all.map(({ id, name }) => ({ id, name })), view, splitId, noteId, status, close };
+  return {
+    /** The vaults as they are for a caller with these limits; with none, all of every vault. */
+    within: (...layers: Limits[]) => vaultSet(all, history, layers),
+    ...oversight(all),
+    history,
+    /** Finishes the writes that are under way first. */
+    async close(): Promise<void> {
+      await Promise.all(all.map(({ index }) => index.close()));
+      await writer.close();
+      db.close();
+    },
+  };
 }

@@ -1,19 +1,22 @@
-import { type Access, accessTo, type Note } from "./access.js";
+import { type Access, type AccessParts, accessTo, type Note, sightOf } from "./access.js";
 import { notesInRange, requireNote, resolveAddress } from "./address.js";
 import type { Area } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { today } from "./dates/days.js";
 import { VaultError } from "./errors.js";
-import type { IndexKeeper } from "./index/keeper.js";
 import type { ListRequest } from "./index/listing.js";
 import type { SearchRequest } from "./index/search.js";
 import type { TaskFilter } from "./index/task-filter.js";
 import type { TaskListRequest } from "./index/task-query.js";
 import type { IndexCall } from "./index/thread.js";
+import { revisionOf } from "./store/note-bytes.js";
 import { readTask } from "./tasks/facts.js";
 import { loadTaskSettings } from "./tasks/settings.js";
+import { templatesFolder } from "./templates/core.js";
+import { isNoteChange } from "./writes/change.js";
 import { type Draft, startDraft } from "./writes/draft.js";
-import type { WriteRequest, Writer } from "./writes/writer.js";
+import { unifiedDiff, withHunks } from "./writes/history.js";
+import type { WriteOptions, Writer } from "./writes/writer.js";
 
 /** What an answer from the index may be missing. */
 export interface Gaps {
@@ -23,25 +26,21 @@ export interface Gaps {
   unreadable?: string[];
 }
 
-export interface VaultParts {
-  id: string;
-  root: string;
-  index: IndexKeeper;
-  writer: Writer;
-  readConfig: ConfigReader;
-}
-
 export type VaultView = ReturnType<typeof viewOf>;
 
-/** A vault as one call sees it. It remembers Obsidian's settings, so take a new view for each call. */
-export function viewOf({ id, root, index, writer, readConfig }: VaultParts) {
-  const access = accessTo(root, index, remembering(readConfig));
-  const taskSettings = () => loadTaskSettings(access.readConfig);
+/** A vault as one caller sees it in one call. It remembers Obsidian's settings, so take a new view for each call. */
+export function viewOf({ id, writer, ...vault }: AccessParts & { id: string; writer: Writer }) {
+  const parts = { ...vault, readConfig: remembering(vault.readConfig) };
+  const taskSettings = () => loadTaskSettings(parts.readConfig);
+  const withAccess = async <T>(use: (access: Access) => Promise<T>) => use(await accessTo(parts));
+  const noteIfAny = (path: string) => withAccess((access) => access.noteIfAny(path));
 
   async function ask<T>(within: string | undefined, query: (call: IndexCall, area: Area) => Promise<T>) {
-    const area = await access.area(within);
-    const { call, partial } = await index.ready();
+    const area = await withAccess((access) => access.area(within));
+    const { call, partial } = await parts.index.ready();
     const [answer, unreadable] = await Promise.all([query(call, area), call("unread", area)]);
+    // A hidden folder may have been renamed, and indexed under its new name, while the query waited.
+    if (area.hidden.length > 0) await sightOf(parts);
     const gaps: Gaps = { ...(partial && { partial }), ...(unreadable.length > 0 && { unreadable }) };
     return { ...answer, gaps };
   }
@@ -50,7 +49,7 @@ export function viewOf({ id, root, index, writer, readConfig }: VaultParts) {
     const { paths, gaps } = await ask(within, async (call, area) => ({ paths: await call("latest", area) }));
     // The index can be a moment behind a note that was just deleted.
     for (const path of paths) {
-      const note = await access.noteIfAny(path);
+      const note = await noteIfAny(path);
       if (note) return { note, gaps };
     }
     throw new VaultError("not_found", `There are no notes in ${within || "the vault"}.`);
@@ -73,16 +72,36 @@ export function viewOf({ id, root, index, writer, readConfig }: VaultParts) {
     return ask(within, async (call, area) => ({ counts: await call("countTasks", area, settings, filter, today()) }));
   }
 
-  /** Makes all the changes that `plan` saves to its draft, or none. `plan` may run more than once. */
-  function write<T>(plan: (draft: Draft) => Promise<T>, options: Pick<WriteRequest<T>, "author" | "describe"> = {}) {
-    return writer.write({ ...options, root, plan: () => runPlan(access, plan) });
+  async function runPlan<T>(plan: (draft: Draft) => Promise<T>) {
+    const draft = startDraft(await accessTo(parts));
+    const result = await plan(draft);
+    return { result, ...draft.outcome() };
+  }
+
+  /** What `plan` would do. `revision` is that of the first note that it would change, as the note is now. */
+  async function preview<T>(plan: (draft: Draft) => Promise<T>) {
+    const { result, changes } = await runPlan(plan);
+    const first = changes.find(isNoteChange);
+    const revision = first && first.kind !== "create" ? revisionOf(Buffer.from(first.before)) : undefined;
+    return { result, diff: unifiedDiff(changes.map(withHunks)), revision };
   }
 
   return {
     id,
-    readNote: async (address: string) => requireNote(access, await resolveAddress(access, address)),
-    readRange: (address: string) => notesInRange(access, address),
-    hasNote: async (path: string) => (await access.noteIfAny(path)) !== undefined,
+    /** Makes all the changes that `plan` saves to its draft, or none. `plan` may run more than once. */
+    write: <T>(plan: (draft: Draft) => Promise<T>, options: WriteOptions<T> = {}) =>
+      writer.write(() => runPlan(plan), options),
+    preview,
+    readNote: (address: string) =>
+      withAccess(async (access) => requireNote(access, await resolveAddress(access, address))),
+    readRange: (address: string) => withAccess((access) => notesInRange(access, address)),
+    hasNote: async (path: string) => (await noteIfAny(path)) !== undefined,
+    /** Absent if there is none that the caller may see. */
+    templatesFolder: () =>
+      withAccess(async (access) => {
+        const folder = await templatesFolder(access.readConfig);
+        return (await access.hasFolder(folder)) ? folder : undefined;
+      }),
     search: (within: string | undefined, request: SearchRequest) =>
       ask(within, (call, area) => call("search", area, request)),
     listEntries: (within: string | undefined, request: ListRequest) =>
@@ -91,14 +110,7 @@ export function viewOf({ id, root, index, writer, readConfig }: VaultParts) {
     listTasks,
     countTasks,
     taskSettings,
-    write,
   };
-}
-
-async function runPlan<T>(access: Access, plan: (draft: Draft) => Promise<T>) {
-  const draft = startDraft(access);
-  const result = await plan(draft);
-  return { result, changes: draft.changes() };
 }
 
 function remembering(readConfig: ConfigReader): ConfigReader {

@@ -1,5 +1,6 @@
-import type { Access, Note } from "../access.js";
+import type { Access } from "../access.js";
 import { VaultError } from "../errors.js";
+import { type Edit, editText } from "../note/edit.js";
 import { insertText } from "../note/insert.js";
 import { replaceContent } from "../note/lines.js";
 import { parseNote } from "../note/parse.js";
@@ -39,24 +40,26 @@ export interface NewNote {
 export async function createNote(draft: Draft, address: string, wanted: NewNote): Promise<Saved> {
   const { content = "", template, variables } = wanted;
   const note = await draft.create(address);
-  let start = note.text;
-  if (template !== undefined) {
-    const { text } = await findTemplate(draft.access, template);
-    const title = noteTitle(note.path);
-    start = await renderTemplate(draft.access.readConfig, text, { title, now: new Date(), variables });
-  } else if (variables !== undefined) {
+  if (template === undefined && variables !== undefined) {
     throw new VaultError("invalid_input", "variables fill in a template. Give template too, or leave them out.");
   }
+  const { start, owned } =
+    template === undefined
+      ? { start: note.text, owned: note.text }
+      : await fillTemplate(draft.access, template, noteTitle(note.path), variables);
   const hasBoth = start !== "" && content.trim() !== "";
-  const text = hasBoth ? insertText(parseNote(start), content, { mode: "append" }).text : start || content;
-  return { ...note.save(text), template: start };
+  return note.save(hasBoth ? insertText(parseNote(start), content, { mode: "append" }).text : start || content, owned);
 }
 
-async function findTemplate(access: Access, name: string): Promise<Note> {
-  const folder = await templatesFolder(access.readConfig);
-  const note = (folder && (await access.noteIfAny(joinPath(folder, name)))) || (await access.noteIfAny(name));
-  if (note) return note;
-  throw await access.notFound(name, `Give a template's path, or its name in ${folder ?? "the templates folder"}.`);
+async function fillTemplate(access: Access, name: string, title: string, variables: NewNote["variables"]) {
+  const inFolder = joinPath(await templatesFolder(access.readConfig), name);
+  const template = (await access.noteIfAny(inFolder)) ?? (await access.noteIfAny(name));
+  if (!template) throw await access.notFound(name, "list_notes with the folder @templates shows the templates.");
+  const now = new Date();
+  const start = await renderTemplate(access.readConfig, template.text, { title, now, variables });
+  // The title and the variables are the caller's words. So may any other note be, such as a clipped web page.
+  if (!(await access.isTemplate(template.path))) return { start, owned: "" };
+  return { start, owned: await renderTemplate(access.readConfig, template.text, { title: "{{title}}", now }) };
 }
 
 /** A note that exists is left as it is. */
@@ -68,4 +71,10 @@ export async function ensurePeriodicNote(draft: Draft, period: Period, date?: st
 export async function overwriteNote(draft: Draft, address: string, content: string, revision: string): Promise<Saved> {
   const note = await draft.open(address, { revision, create: "never" });
   return note.save(replaceContent(note.text, content));
+}
+
+export async function editNote(draft: Draft, address: string, edits: Edit[], revision?: string) {
+  const note = await draft.open(address, { revision, create: "never" });
+  const { text, replacements } = editText(note.text, edits);
+  return { ...note.save(text), replacements };
 }

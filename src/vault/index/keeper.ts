@@ -3,7 +3,6 @@ import { errorMessage } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
 import { sha256 } from "../../base/secrets.js";
 import { VaultError } from "../errors.js";
-import { reachRoot } from "../store/locate.js";
 import { INDEX_VERSION } from "./database.js";
 import type { OnProgress } from "./reconcile.js";
 import { type IndexCall, type IndexThread, startIndexThread } from "./thread.js";
@@ -16,7 +15,8 @@ const RETRY_MS = 1000;
 export type IndexStatus = "ok" | "indexing" | "degraded";
 
 export interface IndexOptions {
-  root: string;
+  /** The vault's real folder. Throws while the vault is away. */
+  reach(): Promise<string>;
   /** With no folder, the index is kept in memory. */
   cacheFolder: string | undefined;
   reconcileEveryMs: number;
@@ -40,7 +40,7 @@ export interface IndexReport {
 export type IndexKeeper = ReturnType<typeof keepIndex>;
 
 /** Keeps one vault's index current: from a watcher, from the write journal, and by reconciling now and then. */
-export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, log, onProgress, lazy }: IndexOptions) {
+export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, log, onProgress, lazy }: IndexOptions) {
   let live: { realRoot: string; thread: IndexThread; takeWritten(): string[]; complete: boolean } | undefined;
   let watching: Watching | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -70,7 +70,7 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
   async function resyncOnce(): Promise<void> {
     await watching?.stop();
     watching = undefined;
-    const realRoot = await reachRoot(root);
+    const realRoot = await reach();
     if (live?.realRoot !== realRoot) await live?.thread.stop();
     if (closed) return;
     if (!live || live.thread.hasEnded()) {
@@ -114,7 +114,7 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
 
   async function checkRoot(): Promise<void> {
     try {
-      const realRoot = await reachRoot(root);
+      const realRoot = await reach();
       if (!running && (realRoot !== live?.realRoot || live.thread.hasEnded())) resync();
     } catch (error) {
       if (!failed) resync();
@@ -151,7 +151,7 @@ export function keepIndex({ root, cacheFolder, reconcileEveryMs, followWrites, l
   async function report(): Promise<IndexReport> {
     const found: IndexReport = { status: await status(), notes: 0, unreadable: [], ...(problem && { problem }) };
     try {
-      await reachRoot(root);
+      await reach();
       if (!live) return found;
       const everything = { hidden: [], readable: [""], within: "" };
       const asking = Promise.all([live.thread.call("countNotes"), live.thread.call("unread", everything)]);

@@ -10,7 +10,7 @@ export type Location =
   | { kind: "file" | "folder"; path: string }
   /** `path` is where it would be created, and ends in the `newNames` that do not exist yet. */
   | { kind: "missing"; path: string; newNames: string[] }
-  /** Something is in the way: a symlink that leads out of reach, a device, or a file where a folder is needed. */
+  /** Something is in the way: something out of sight, a symlink that leads there, a device, or a file where a folder is needed. */
   | { kind: "blocked"; path: string };
 
 /** The vault's folder with symlinks resolved. */
@@ -23,17 +23,22 @@ export async function reachRoot(root: string): Promise<string> {
   }
 }
 
+interface Ground {
+  realRoot: string;
+  isSeen(path: string, kind: "file" | "folder"): boolean;
+}
+
 /** Finds a cleaned path on disk, forgiving case and Unicode form where that leaves one match. */
-export async function locate(root: string, path: string): Promise<Location> {
-  const realRoot = await reachRoot(root);
+export async function locate(realRoot: string, path: string, isSeen: Ground["isSeen"] = () => true): Promise<Location> {
+  const ground = { realRoot, isSeen };
   try {
-    return (await inspect(realRoot, path)) ?? (await locateLoosely(realRoot, path));
+    return (await inspect(ground, path)) ?? (await locateLoosely(ground, path));
   } catch (error) {
     throw diskFailure(error, "read", path);
   }
 }
 
-async function inspect(realRoot: string, path: string): Promise<Location | undefined> {
+async function inspect({ realRoot, isSeen }: Ground, path: string): Promise<Location | undefined> {
   let real: string;
   try {
     real = await realpath(join(realRoot, path));
@@ -43,20 +48,20 @@ async function inspect(realRoot: string, path: string): Promise<Location | undef
   }
   const inside = relative(realRoot, real).split(sep).join("/");
   // A path outside the root starts with "..", so the dot rule covers it, except on another Windows drive.
-  if (isDotPath(inside) || isAbsolute(inside)) return { kind: "blocked", path };
+  if (isDotPath(inside) || isAbsolute(inside) || !isSeen(inside, "folder")) return { kind: "blocked", path };
   const stats = await stat(real).catch(undefinedIfMissing);
   if (!stats) return undefined;
   if (stats.isDirectory()) return { kind: "folder", path: inside };
-  return stats.isFile() ? { kind: "file", path: inside } : { kind: "blocked", path };
+  return stats.isFile() && isSeen(inside, "file") ? { kind: "file", path: inside } : { kind: "blocked", path };
 }
 
-async function locateLoosely(realRoot: string, path: string): Promise<Location> {
+async function locateLoosely(ground: Ground, path: string): Promise<Location> {
   const names = path.split("/");
   let found: Location[] = [{ kind: "folder", path: "" }];
   for (const [depth, name] of names.entries()) {
     const folders = found.filter((place) => place.kind === "folder");
     if (folders.length === 0) return { kind: "blocked", path };
-    found = (await Promise.all(folders.map((folder) => entriesNamed(realRoot, folder.path, name)))).flat();
+    found = (await Promise.all(folders.map((folder) => entriesNamed(ground, folder.path, name)))).flat();
     if (found.length === 0) {
       const newNames = names.slice(depth);
       const parent = choose(folders, names.slice(0, depth).join("/"));
@@ -66,11 +71,11 @@ async function locateLoosely(realRoot: string, path: string): Promise<Location> 
   return choose(found, path);
 }
 
-async function entriesNamed(realRoot: string, folder: string, name: string): Promise<Location[]> {
+async function entriesNamed(ground: Ground, folder: string, name: string): Promise<Location[]> {
   const wanted = foldName(name);
-  const entries = (await readdir(join(realRoot, folder))).filter((entry) => foldName(entry) === wanted);
+  const entries = (await readdir(join(ground.realRoot, folder))).filter((entry) => foldName(entry) === wanted);
   const paths = entries.map((entry) => joinPath(folder, entry));
-  return Promise.all(paths.map(async (path) => (await inspect(realRoot, path)) ?? { kind: "blocked", path }));
+  return Promise.all(paths.map(async (path) => (await inspect(ground, path)) ?? { kind: "blocked", path }));
 }
 
 function choose(places: Location[], asked: string): Location {

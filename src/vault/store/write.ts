@@ -1,7 +1,17 @@
-import { constants, fstatSync, ftruncateSync, readSync, writeFileSync, writeSync } from "node:fs";
-import { type FileHandle, lstat, mkdir, open, unlink } from "node:fs/promises";
+import {
+  constants,
+  fstatSync,
+  ftruncateSync,
+  readFileSync,
+  readSync,
+  unlinkSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
+import { type FileHandle, lstat, mkdir, open, rmdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { errorCode } from "../../base/errors.js";
+import { syncFolder } from "../../base/sync-folder.js";
 import { undefinedIfMissing } from "./failures.js";
 import { commonPrefixLength, startsWithBytes } from "./note-bytes.js";
 import { OPEN_PLAIN_FILE } from "./read.js";
@@ -32,9 +42,21 @@ export async function createFile(file: string, bytes: Buffer): Promise<WriteOutc
   }
 }
 
-export async function removeFile(file: string): Promise<void> {
-  await unlink(file);
+/** Only if it still holds just `expected`. */
+export async function removeFile(file: string, expected: Buffer): Promise<WriteOutcome> {
+  try {
+    if (!readFileSync(file).equals(expected)) return "changed";
+    unlinkSync(file);
+  } catch (error) {
+    return undefinedIfMissing(error) ?? "changed";
+  }
   await syncFolder(dirname(file));
+  return "written";
+}
+
+export async function removeEmptyFolder(folder: string): Promise<void> {
+  // A folder that holds something, or is gone already, is as it should be.
+  await rmdir(folder).catch(() => {});
 }
 
 /**
@@ -95,17 +117,4 @@ async function outcomeAt(file: string, handle: FileHandle): Promise<WriteOutcome
   const [named, written] = await Promise.all([lstat(file).catch(undefinedIfMissing), handle.stat()]);
   const movedWithOurBytes = !named && written.nlink > 0;
   return named?.ino === written.ino || movedWithOurBytes ? "written" : "replaced";
-}
-
-async function syncFolder(folder: string): Promise<void> {
-  if (process.platform === "win32") return;
-  const handle = await open(folder, "r");
-  try {
-    await handle.sync();
-  } catch (error) {
-    // Network and FUSE file systems often cannot sync a folder.
-    if (!["EINVAL", "ENOTSUP"].includes(errorCode(error) ?? "")) throw error;
-  } finally {
-    await handle.close();
-  }
 }

@@ -19,11 +19,12 @@ export interface DateFormats {
 
 const MAX_NAMES_LISTED = 20;
 
-/** The folder of the core Templates plugin or, failing that, of Templater. */
-export async function templatesFolder(readConfig: ConfigReader): Promise<string | undefined> {
+/** The folder of the core Templates plugin or, failing that, of Templater; else the one that most people use. */
+export async function templatesFolder(readConfig: ConfigReader): Promise<string> {
   return (
     pathSetting(asSettings(await readConfig("templates.json")).folder) ??
-    pathSetting((await readPluginSettings(readConfig, "templater-obsidian"))?.templates_folder)
+    pathSetting((await readPluginSettings(readConfig, "templater-obsidian"))?.templates_folder) ??
+    "Templates"
   );
 }
 

@@ -4,13 +4,11 @@ import { VaultError } from "../errors.js";
 import { checkNoteSize, revisionOf } from "../store/note-bytes.js";
 import type { Change } from "./change.js";
 
-const NOTHING = Buffer.alloc(0);
-
 export interface Saved {
   path: string;
   revision: string;
   created: boolean;
-  /** The filled-in template that a new note started from. */
+  /** The owner's template that a new note started from. */
   template?: string;
 }
 
@@ -18,30 +16,51 @@ export interface Saved {
 export interface OpenNote {
   path: string;
   text: string;
-  save(text: string): Saved;
+  /** `owned` is what the owner's template gave a new note, if that is not the text it started with. */
+  save(text: string, owned?: string): Saved;
+}
+
+export interface DraftChange extends Change {
+  /** The text that was the owner's before this write: the note as it was, or its template. */
+  owned: string;
 }
 
 export type Draft = ReturnType<typeof startDraft>;
 
 /** Collects the changes of one write. Nothing reaches the disk until the whole plan has succeeded. */
 export function startDraft(access: Access) {
-  const changes = new Map<string, Change>();
+  const changes = new Map<string, DraftChange>();
+  let undoes: string | undefined;
 
-  function opened(path: string, text: string, stored: Note | undefined): OpenNote {
-    function save(newText: string): Saved {
-      const after = Buffer.from(newText);
-      checkNoteSize(path, after.length);
-      if (!stored) changes.set(path, { kind: "create", path, before: NOTHING, after });
-      else if (newText === stored.text) changes.delete(path);
-      else changes.set(path, { kind: "edit", path, before: Buffer.from(stored.text), after });
-      return { path, revision: revisionOf(after), created: !stored, template: stored ? undefined : text };
-    }
-    // A plan that opens a note again builds on what it saved before.
-    return { path, text: changes.get(path)?.after.toString() ?? text, save };
+  function add(
+    kind: Change["kind"],
+    path: string,
+    { before = "", after = "", owned = before }: Partial<DraftChange> = {},
+  ) {
+    changes.set(path, { kind, path, before, after, owned });
   }
 
-  async function openNew({ path, startingText }: Pick<Target, "path" | "startingText">): Promise<OpenNote> {
-    return opened(await access.vacancy(path, "note"), (await startingText?.()) ?? "", undefined);
+  function opened(path: string, start: string, stored: Note | undefined, newFolders: string[] = []): OpenNote {
+    function save(after: string, owned = start): Saved {
+      const bytes = Buffer.from(after);
+      checkNoteSize(path, bytes.length);
+      const saved = { path, revision: revisionOf(bytes), created: !stored };
+      if (after === stored?.text) {
+        changes.delete(path);
+        return saved;
+      }
+      access.checkWritable(path);
+      for (const folder of newFolders) add("create-folder", folder);
+      add(stored ? "edit" : "create", path, { before: stored?.text, after, owned });
+      return stored ? saved : { ...saved, template: owned };
+    }
+    // A plan that opens a note again builds on what it saved before.
+    return { path, text: changes.get(path)?.after ?? start, save };
+  }
+
+  async function openNew(target: Target): Promise<OpenNote> {
+    const { path, newFolders } = await access.vacancy(target.note?.path ?? target.path, "note");
+    return opened(path, (await target.periodic?.startingText()) ?? "", undefined, newFolders);
   }
 
   /** `create` says which missing notes may be made: none, only periodic ones, or any. */
@@ -51,11 +70,11 @@ export function startDraft(access: Access) {
   ): Promise<OpenNote> {
     const target = await resolveAddress(access, address);
     if (!target.note && create !== "never") {
-      if (create === "periodic" && !target.startingText) {
+      if (create === "periodic" && !target.periodic) {
         throw await access.notFound(address, "Use search to find it, or create_note to make it.");
       }
       if (revision === undefined) return openNew(target);
-      throw new VaultError("conflict", `${target.path} no longer exists. Leave out revision to create it.`);
+      throw new VaultError("conflict", `${address} does not exist. Leave out revision to create it.`);
     }
     const note = await requireNote(access, target);
     if (revision !== undefined && revision !== note.revision) {
@@ -64,16 +83,29 @@ export function startDraft(access: Access) {
     return opened(note.path, note.text, note);
   }
 
-  /** Refuses if the note exists. */
-  async function create(address: string): Promise<OpenNote> {
-    return openNew(await resolveAddress(access, address));
-  }
-
   async function createFolder(given: string): Promise<string> {
-    const path = await access.vacancy(given, "folder");
-    changes.set(path, { kind: "folder", path, before: NOTHING, after: NOTHING });
+    const { path, newFolders } = await access.vacancy(given, "folder");
+    for (const folder of newFolders) add("create-folder", folder);
     return path;
   }
 
-  return { access, open, create, createFolder, changes: (): Change[] => [...changes.values()] };
+  function remove({ path, text }: Note): void {
+    access.checkWritable(path);
+    add("delete", path, { before: text });
+  }
+
+  return {
+    access,
+    open,
+    /** Refuses if the note exists. */
+    create: async (address: string): Promise<OpenNote> => openNew(await resolveAddress(access, address)),
+    createFolder,
+    remove,
+    /** It goes only if it is empty by then. */
+    tidyFolder: (path: string): void => add("delete-folder", path),
+    markAsUndoOf(writeId: string): void {
+      undoes = writeId;
+    },
+    outcome: () => ({ root: access.realRoot, changes: [...changes.values()], undoes }),
+  };
 }

@@ -1,57 +1,86 @@
-import { openDurableDatabase } from "../../base/database.js";
-import type { RecordedChange } from "./change.js";
+import type { Database } from "../../base/database.js";
+import type { Splice } from "./change.js";
+import type { StoredChange } from "./history.js";
 
-const HISTORY_MS = 30 * 24 * 60 * 60 * 1000;
+/** What a row costs beyond its texts, indexes included. */
+const ROW_BYTES = 200;
 
-export interface JournalEntry {
+export interface PendingWrite {
   id: string;
   startedAt: number;
   root: string;
-  author: string | null;
   /** What the write log is to say of this write. The core stores it and does not look inside. */
   record: unknown;
-  changes: RecordedChange[];
+  splices: Splice[];
 }
 
-export type Journal = ReturnType<typeof openJournal>;
+export interface NewWrite extends Omit<PendingWrite, "splices"> {
+  author: string;
+  undoes?: string;
+  changes: { stored: StoredChange; splice: Splice }[];
+}
 
-export function openJournal(file: string) {
-  const db = openDurableDatabase(file, "history");
+export interface Ending {
+  made: boolean;
+  /** The note could not be restored, so its old bytes stay in the history. */
+  keepSplices: boolean;
+}
+
+export type Journal = ReturnType<typeof journalIn>;
+
+/** The history database as a write-ahead journal: a write is entered, then made, then ended. */
+export function journalIn(db: Database) {
   const insertWrite = db.prepare(`
-    INSERT INTO writes (id, started_at, vault_root, author, record, state) VALUES (?, ?, ?, ?, ?, 'pending')`);
-  const insertChange = db.prepare(`
-    INSERT INTO changes VALUES (@sequence, @path, @kind, @start, @removed, @inserted, @revisionBefore, @revisionAfter)`);
-  const insertOriginal = db.prepare("INSERT INTO originals VALUES (?, ?, ?)");
-  const deleteOld = db.prepare("DELETE FROM writes WHERE started_at < ? AND state != 'pending'");
+    INSERT INTO writes (id, started_at, vault_root, author, undoes, bytes, record, state)
+    VALUES (?, ?, ?, ?, ?, ?, ?, 'pending')`);
+  const insertChange = db.prepare("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)");
+  const insertSplice = db.prepare("INSERT INTO splices VALUES (?, @path, @start, @removed, @inserted, @original)");
   const deleteWrite = db.prepare("DELETE FROM writes WHERE id = ?");
   const setState = db.prepare("UPDATE writes SET state = ? WHERE id = ?");
-  const deleteOriginals = db.prepare(`
-    DELETE FROM originals WHERE write_sequence = (SELECT sequence FROM writes WHERE id = ?)`);
-  const selectPending = db.prepare<[], Omit<JournalEntry, "changes"> & { sequence: number; record: string }>(`
-    SELECT sequence, id, started_at AS startedAt, vault_root AS root, author, record
+  const deleteSplices = db.prepare(
+    "DELETE FROM splices WHERE write_sequence = (SELECT sequence FROM writes WHERE id = ?)",
+  );
+  const selectPending = db.prepare<
+    [],
+    { sequence: number; id: string; startedAt: number; root: string; record: string }
+  >(`
+    SELECT sequence, id, started_at AS startedAt, vault_root AS root, record
     FROM writes WHERE state = 'pending' ORDER BY sequence`);
-  const selectChanges = db.prepare<[number], RecordedChange>(`
-    SELECT kind, path, start, removed, inserted, revision_before AS revisionBefore, revision_after AS revisionAfter,
-           content AS original
-    FROM changes LEFT JOIN originals USING (write_sequence, path) WHERE write_sequence = ? ORDER BY changes.rowid`);
+  const selectSplices = db.prepare<[number], Splice>(`
+    SELECT kind, path, start, removed, inserted, original, revision_before AS revisionBefore
+    FROM changes JOIN splices USING (write_sequence, path) WHERE write_sequence = ? ORDER BY changes.rowid`);
   const selectLatest = db.prepare<[], number>("SELECT coalesce(max(sequence), 0) FROM writes").pluck();
   const selectWritten = db.prepare<[number, string], { sequence: number; path: string }>(`
     SELECT sequence, path FROM writes JOIN changes ON write_sequence = sequence
     WHERE sequence > ? AND vault_root = ? AND state != 'pending' ORDER BY sequence`);
 
-  const begin = db.transaction(({ id, startedAt, root, author, record, changes }: JournalEntry) => {
-    deleteOld.run(startedAt - HISTORY_MS);
-    const sequence = insertWrite.run(id, startedAt, root, author, JSON.stringify(record ?? null)).lastInsertRowid;
-    for (const change of changes) {
-      insertChange.run({ sequence, ...change });
-      if (change.original) insertOriginal.run(sequence, change.path, change.original);
+  /** Call it inside a transaction. */
+  function begin({ id, startedAt, root, author, undoes, record, changes }: NewWrite): void {
+    const recordJson = JSON.stringify(record);
+    const rows = changes.map((change) => ({ ...change, hunks: JSON.stringify(change.stored.hunks) }));
+    const bytes = [recordJson, ...rows.map(({ hunks }) => hunks)].reduce(
+      (sum, text) => sum + ROW_BYTES + Buffer.byteLength(text),
+      0,
+    );
+    const sequence = insertWrite.run(id, startedAt, root, author, undoes ?? null, bytes, recordJson).lastInsertRowid;
+    for (const { stored, splice, hunks } of rows) {
+      insertChange.run(sequence, stored.path, stored.kind, splice.revisionBefore, stored.revisionAfter, hunks);
+      insertSplice.run(sequence, splice);
     }
+  }
+
+  const end = db.transaction((id: string, { made, keepSplices }: Ending) => {
+    setState.run(made ? "made" : "abandoned", id);
+    if (!keepSplices) deleteSplices.run(id);
   });
 
-  const finish = db.transaction((id: string, { made, keepOriginals }: { made: boolean; keepOriginals: boolean }) => {
-    setState.run(made ? "made" : "abandoned", id);
-    if (!keepOriginals) deleteOriginals.run(id);
-  });
+  function pending(): PendingWrite[] {
+    return selectPending.all().map(({ sequence, record, ...write }) => ({
+      ...write,
+      record: JSON.parse(record),
+      splices: selectSplices.all(sequence),
+    }));
+  }
 
   /** Returns a function that gives the paths written in a vault, by any process, since it was last called. */
   function followWrites(root: string): () => string[] {
@@ -64,17 +93,11 @@ export function openJournal(file: string) {
   }
 
   return {
-    begin: (entry: JournalEntry): void => begin.immediate(entry),
-    finish: (id: string, ending: { made: boolean; keepOriginals: boolean }): void => finish.immediate(id, ending),
+    begin,
+    end: (id: string, ending: Ending): void => end.immediate(id, ending),
     /** Forgets a write that left no trace in the vault. */
     discard: (id: string): void => void deleteWrite.run(id),
-    pending: (): JournalEntry[] =>
-      selectPending.all().map(({ sequence, record, ...entry }) => ({
-        ...entry,
-        record: JSON.parse(record),
-        changes: selectChanges.all(sequence),
-      })),
+    pending,
     followWrites,
-    close: (): void => void db.close(),
   };
 }

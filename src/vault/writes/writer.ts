@@ -1,129 +1,149 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
-import type { Log } from "../../base/log.js";
+import type { Database } from "../../base/database.js";
 import { VaultError } from "../errors.js";
 import { diskFailure } from "../store/failures.js";
-import { reachRoot } from "../store/locate.js";
-import { createFile, createFolder, rewriteFile } from "../store/write.js";
-import { type Change, recordChange } from "./change.js";
-import { type JournalEntry, openJournal } from "./journal.js";
+import { apply, type PreparedChange, prepare } from "./apply.js";
+import { type Change, isNoteChange } from "./change.js";
+import { journalIn, type NewWrite, type PendingWrite } from "./journal.js";
 import { openWriteLock } from "./lock.js";
-import { hasLanded, progressOf, rollBack, settlePending } from "./recovery.js";
-import type { WriteLog } from "./write-log.js";
+import { type RecoveryParts, rollBack, settlePending } from "./recovery.js";
+import { type RequestKey, requestsIn } from "./requests.js";
+import { type Retention, retentionIn } from "./retention.js";
 
 const MAX_ATTEMPTS = 6;
 /** After this many tries against a program that keeps appending, write around its text instead of starting again. */
 const STRICT_ATTEMPTS = 2;
 
-export interface WriteRequest<T> {
+export interface Plan<T> {
+  /** The vault's real folder. */
   root: string;
-  /** Reads the store and works out the changes. It runs again if another program changes a note meanwhile. */
-  plan(): Promise<{ changes: Change[]; result: T }>;
-  author?: string;
-  /** What the write log is to say. */
-  describe?(result: T, writeId: string, paths: string[]): unknown;
+  changes: Change[];
+  undoes?: string;
+  result: T;
 }
 
-/** `writeId` is absent when there was nothing to change. */
-export type Written<T> = { result: T; writeId?: string };
+export interface WriteOptions<T> {
+  /** Whose share of the history the write takes. The owner, who has none, is never refused for lack of room. */
+  author?: string;
+  /** With the same key, a call is made once and its result repeated. The result has to be plain JSON. */
+  once?: Omit<RequestKey, "author">;
+  /** What the write log is to say. */
+  describe?(result: T, writeId: string, notePaths: string[]): unknown;
+}
+
+export interface Written<T> {
+  result: T;
+  /** Absent when there was nothing to change. */
+  writeId?: string;
+  /** This is the result of an earlier call with the same key. */
+  isRepeat?: true;
+}
+
+export const OWNER = "owner";
 
 export type Writer = Awaited<ReturnType<typeof openWriter>>;
 
 /** The one path by which notes change. docs/architecture.md walks through it. */
-export async function openWriter(stateDir: string, writeLog: WriteLog, log: Log) {
-  const journal = openJournal(join(stateDir, "history.db"));
-  const lock = openWriteLock(stateDir);
+export async function openWriter(
+  db: Database,
+  options: Omit<RecoveryParts, "journal"> & { lockFolder: string; retention: Retention },
+) {
+  const { writeLog, log } = options;
+  const journal = journalIn(db);
+  const requests = requestsIn(db);
+  const retention = retentionIn(db, options.retention);
+  const lock = openWriteLock(options.lockFolder);
+  const settle = () => settlePending({ ...options, journal });
 
-  async function write<T>({ root: givenRoot, plan, author, describe }: WriteRequest<T>): Promise<Written<T>> {
+  function inHistory(work: () => void): void {
+    try {
+      db.transaction(work).immediate();
+    } catch (error) {
+      throw diskFailure(error, "write", "the history that every write needs");
+    }
+  }
+
+  /** `plan` reads the store and works out the changes. It runs again if another program changes a note meanwhile. */
+  async function write<T>(
+    plan: () => Promise<Plan<T>>,
+    { author = OWNER, once, describe }: WriteOptions<T>,
+  ): Promise<Written<T>> {
     await writeLog.checkWritable().catch(refuseUnrecorded);
-    const unsettled = await settlePending(journal, writeLog, log);
-    const root = await reachRoot(givenRoot);
+    const unsettled = await settle();
+    const key = once && { ...once, author };
+    const earlier = key && requests.recall(key);
+    if (earlier) return { ...(earlier as Written<T>), isRepeat: true };
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-      const { changes, result } = await plan();
-      if (changes.length === 0) return { result };
-      checkNotWaiting(unsettled, root, changes);
+      const { root, changes, undoes, result } = await plan();
+      if (changes.length === 0) {
+        if (key) inHistory(() => requests.remember(key, result));
+        return { result };
+      }
+      const notePaths = changes.filter(isNoteChange).map(({ path }) => path);
+      checkNotWaiting(unsettled, root, notePaths);
       const id = randomUUID();
-      const record =
-        describe?.(
-          result,
-          id,
-          changes.map(({ path }) => path),
-        ) ?? null;
-      const entry = { id, startedAt: Date.now(), root, author: author ?? null, record, changes: [] };
-      if (await commit(entry, changes, attempt > STRICT_ATTEMPTS)) return { result, writeId: id };
+      const record = describe?.(result, id, notePaths) ?? null;
+      const entry = { id, startedAt: Date.now(), root, author, undoes, record, changes: changes.map(prepare) };
+      inHistory(() => {
+        retention.expire();
+        journal.begin(entry);
+        if (author !== OWNER) retention.makeRoom(author);
+        if (key) requests.remember(key, result, id);
+      });
+      if (await commit(entry, attempt > STRICT_ATTEMPTS)) return { result, writeId: id };
     }
     throw new VaultError("conflict", "Another program keeps changing the note. Nothing was written; try again.");
   }
 
   /** Returns false if another program changed one of the notes first; none has then been changed. */
-  async function commit(entry: JournalEntry, changes: Change[], allowAppended: boolean): Promise<boolean> {
-    const recorded = changes.map(recordChange);
-    try {
-      journal.begin({ ...entry, changes: recorded });
-    } catch (error) {
-      throw diskFailure(error, "write", "the history that every write needs");
-    }
-    let begun = 0;
+  async function commit(entry: NewWrite & { changes: PreparedChange[] }, allowAppended: boolean): Promise<boolean> {
+    const changes: PreparedChange[] = entry.changes;
+    let touched = 0;
     try {
       for (const change of changes) {
-        begun++;
+        touched++;
         if (await apply(entry.root, change, allowAppended)) continue;
-        begun--;
+        touched--;
         break;
       }
-      if (begun === changes.length && entry.record !== null) {
+      if (touched === changes.length && entry.record !== null)
         await writeLog.add(entry.record, true).catch(refuseUnrecorded);
-      }
     } catch (error) {
-      await abandon({ ...entry, changes: recorded.slice(0, begun) }, error);
+      await abandon(entry, touched, error);
       throw error;
     }
-    if (begun < changes.length) {
-      await abandon({ ...entry, changes: recorded.slice(0, begun) });
-      return false;
-    }
-    try {
-      journal.finish(entry.id, { made: true, keepOriginals: false });
-    } catch (error) {
-      // The write is on disk and in the write log, so it stands, and the next one settles this entry.
-      log.error({ writeId: entry.id, err: error }, "could not close a journal entry");
-    }
+    if (touched < changes.length) return abandon(entry, touched).then(() => false);
+    closeEntry(entry.id, () => journal.end(entry.id, { made: true, keepSplices: false }));
     return true;
   }
 
-  async function abandon({ id, root, changes }: JournalEntry, cause?: unknown): Promise<void> {
-    if (await rollBack(root, changes).catch(() => false)) return journal.discard(id);
+  async function abandon({ id, root, changes }: NewWrite, touched: number, cause?: unknown): Promise<void> {
+    const splices = changes.slice(0, touched).map(({ splice }) => splice);
+    if (await rollBack(root, splices).catch(() => false)) return closeEntry(id, () => journal.discard(id));
     const message = "The write was interrupted and may be partly made. Fetch the note before you try again.";
     throw new VaultError("unavailable", message, { cause });
   }
 
-  await lock.hold(() => settlePending(journal, writeLog, log));
+  /** The notes are already as they should be, so a failure here changes no answer. The next write settles the entry. */
+  function closeEntry(writeId: string, close: () => void): void {
+    try {
+      close();
+    } catch (err) {
+      log.error({ writeId, err }, "could not close a journal entry");
+    }
+  }
+
+  await lock.hold(settle);
   return {
-    write: <T>(request: WriteRequest<T>): Promise<Written<T>> => lock.hold(() => write(request)),
+    write: <T>(plan: () => Promise<Plan<T>>, how: WriteOptions<T>) => lock.hold(() => write(plan, how)),
     followWrites: journal.followWrites,
-    async close(): Promise<void> {
-      await lock.close();
-      journal.close();
-    },
+    close: lock.close,
   };
 }
 
-async function apply(root: string, change: Change, allowAppended: boolean): Promise<boolean> {
-  const file = join(root, change.path);
-  try {
-    if (change.kind === "folder") return await createFolder(file).then(() => true);
-    const outcome = await (change.kind === "create"
-      ? createFile(file, change.after)
-      : rewriteFile(file, { ...change, allowAppended }));
-    return outcome === "replaced" ? hasLanded(await progressOf(root, recordChange(change))) : outcome === "written";
-  } catch (error) {
-    throw diskFailure(error, "write", change.path);
-  }
-}
-
-function checkNotWaiting(unsettled: JournalEntry[], root: string, changes: Change[]): void {
-  const waiting = unsettled.filter((entry) => entry.root === root).flatMap((entry) => entry.changes);
-  const blocked = changes.find(({ path }) => waiting.some((change) => change.path === path));
+function checkNotWaiting(unsettled: PendingWrite[], root: string, paths: string[]): void {
+  const waiting = unsettled.filter((write) => write.root === root).flatMap((write) => write.splices);
+  const blocked = waiting.find(({ path }) => paths.includes(path));
   if (!blocked) return;
   const reason = `An interrupted write to ${blocked.path} could not be settled yet`;
   throw new VaultError("unavailable", `${reason}. Nothing was written. The server's log tells the owner why.`);

@@ -33,11 +33,11 @@ test("a variable with no place, or too much text, is refused", async () => {
   await expect(render("{{a}}".repeat(1000), { a: "x".repeat(1e6) })).rejects.toMatchObject({ code: "too_large" });
 });
 
-test("the templates folder is the core plugin's, else Templater's", async () => {
+test("the templates folder is the core plugin's, else Templater's, else Templates", async () => {
   const templater = { "plugins/templater-obsidian/data.json": { templates_folder: "T" } };
   expect(await templatesFolder(config({ ...templater, "templates.json": { folder: " /Meta\\Forms/ " } }))).toBe(
     "Meta/Forms",
   );
   expect(await templatesFolder(config({ ...templater, "community-plugins.json": ["templater-obsidian"] }))).toBe("T");
-  expect(await templatesFolder(config({ ...templater, "community-plugins.json": [] }))).toBeUndefined();
+  expect(await templatesFolder(config({ ...templater, "community-plugins.json": [] }))).toBe("Templates");
 });

@@ -15,12 +15,15 @@ async function opened(files: Files, writeLog?: WriteLog) {
   /** Prepends a line, while `interfere` plays another program that acts between the read and the write. */
   function prependWhile(interfere: (attempt: number) => void) {
     let attempt = 0;
-    return vaults.view().write(async (draft) => {
-      await appendToNote(draft, "A", { content: "- ours", mode: "prepend" });
-      interfere(++attempt);
-    });
+    return vaults
+      .within()
+      .view()
+      .write(async (draft) => {
+        await appendToNote(draft, "A", { content: "- ours", mode: "prepend" });
+        interfere(++attempt);
+      });
   }
-  return { vault, stateDir, view: vaults.view(), prependWhile };
+  return { vault, stateDir, view: vaults.within().view(), prependWhile };
 }
 
 test("a note that is saved or replaced between our read and our write is read again", async () => {
@@ -77,8 +80,8 @@ test("the history keeps what changed, not the note, where only the owner can rea
   await prependWhile(() => {});
   const file = join(stateDir, "history.db");
   const history = new Sqlite(file);
-  const sizes = "SELECT length(removed) + length(inserted), (SELECT count(*) FROM originals) FROM changes";
-  expect(history.prepare(sizes).raw().all()).toEqual([["- ours\n".length, 0]]);
+  const sizes = "SELECT length(hunks) < 1000, (SELECT count(*) FROM splices) FROM changes";
+  expect(history.prepare(sizes).raw().all()).toEqual([[1, 0]]);
   history.close();
   expect(statSync(file).mode & 0o777).toBe(0o600);
 });

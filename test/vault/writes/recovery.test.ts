@@ -5,15 +5,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { asWriteLog } from "../../../src/actions/pipeline/audit.js";
 import { type AuditEntry, auditLog } from "../../../src/audit/log.js";
-import { recordChange } from "../../../src/vault/writes/change.js";
-import { openJournal } from "../../../src/vault/writes/journal.js";
-import { openWriter } from "../../../src/vault/writes/writer.js";
+import { openDurableDatabase } from "../../../src/base/database.js";
+import { openVaults } from "../../../src/vault/vaults.js";
+import { prepare } from "../../../src/vault/writes/apply.js";
+import { journalIn } from "../../../src/vault/writes/journal.js";
 import { makeVault, temporaryFolder } from "../../support/vault.js";
 
-const log = { info() {}, warn() {}, error() {} };
-
-/** `before` is null for a new note, and `found` null for a missing file. */
-type Crashed = Record<string, { before: string | null; after: string; found: string | Buffer | null }>;
+/** `before` is null for a new note, `after` for a deleted one, and `found` null for a missing file. */
+type Crashed = Record<string, { before: string | null; after: string | null; found: string | Buffer | null }>;
 
 /** Leaves the journal and the notes as a process that died in the middle of a write would. */
 function crashSite() {
@@ -27,16 +26,16 @@ function crashSite() {
     const changes = Object.entries(notes).map(([path, { before, after, found }]) => {
       if (found === null) rmSync(vault.at(path), { force: true });
       else vault.write(path, found);
-      const kind = before === null ? "create" : "edit";
-      return recordChange({ kind, path, before: Buffer.from(before ?? ""), after: Buffer.from(after) });
+      const kind = before === null ? "create" : after === null ? "delete" : "edit";
+      return prepare({ kind, path, before: before ?? "", after: after ?? "" });
     });
-    const journal = openJournal(join(stateDir, "history.db"));
-    journal.begin({ id: `w${writes}`, startedAt: Date.now(), root: vault.root, author: null, record, changes });
-    journal.close();
+    const db = openDurableDatabase(join(stateDir, "history.db"), "history");
+    journalIn(db).begin({ id: `w${writes}`, startedAt: Date.now(), root: vault.root, author: "test", record, changes });
+    db.close();
     return record;
   }
 
-  const restart = async () => (await openWriter(stateDir, asWriteLog(audit), log)).close();
+  const restart = async () => (await openVaults({ vaults: [], stateDir, writeLog: asWriteLog(audit) })).close();
   const statuses = async () => (await audit.recent(10)).map((entry) => entry.status);
   return { vault, stateDir, audit, crash, restart, statuses };
 }
@@ -79,8 +78,17 @@ test("a half-made new note is removed, and a whole one stays", async () => {
 test("a write that reached only one of its notes is taken back", async () => {
   const { vault, crash, restart } = crashSite();
   crash({ "A.md": { before: "a", after: "A!", found: "A!" }, "B.md": { before: "b", after: "B!", found: "b" } });
+  crash({
+    "Gone.md": { before: "whole", after: null, found: null },
+    "Half restored.md": { before: "whole", after: null, found: "wh" },
+  });
   await restart();
-  expect([vault.read("A.md"), vault.read("B.md")]).toEqual(["a", "b"]);
+  expect(["A", "B", "Gone", "Half restored"].map((name) => vault.read(`${name}.md`))).toEqual([
+    "a",
+    "b",
+    "whole",
+    "whole",
+  ]);
 });
 
 test("a note edited since the crash is left alone, and its old text stays in the history", async () => {
@@ -89,7 +97,7 @@ test("a note edited since the crash is left alone, and its old text stays in the
   await restart();
   expect(vault.read("A.md")).toBe("zerotwo, and the owner's words");
   const history = new Sqlite(join(stateDir, "history.db"));
-  expect(history.prepare("SELECT CAST(content AS TEXT) FROM originals").pluck().all()).toEqual(["one two"]);
+  expect(history.prepare("SELECT CAST(original AS TEXT) FROM splices").pluck().all()).toEqual(["one two"]);
   history.close();
 });
 

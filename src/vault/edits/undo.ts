@@ -1,0 +1,52 @@
+import { VaultError } from "../errors.js";
+import { revertHunks } from "../hunks/revert.js";
+import { isNoteChange } from "../writes/change.js";
+import type { Draft } from "../writes/draft.js";
+import type { PastWrite, StoredChange } from "../writes/history.js";
+
+/** Takes back what a write did, in all its notes or in none. Returns the paths that it was about. */
+export async function undoWrite(draft: Draft, write: PastWrite, changes: StoredChange[]): Promise<string[]> {
+  if (write.undoneBy) throw new VaultError("conflict", `That write was already undone, by ${write.undoneBy}.`);
+  const notes = changes.filter(isNoteChange);
+  const main = notes.length > 0 ? notes : changes.slice(-1);
+  // The caller's folders may have been narrowed since, and a path that is now hidden must not be named.
+  for (const { path } of main) draft.access.checkWritable(path);
+  for (const change of notes) await undoNoteChange(draft, change);
+  if (notes.length === 0) await checkFolderUndoable(draft, changes);
+  for (const { kind, path } of changes.toReversed()) {
+    if (kind === "create-folder" && (await draft.access.hasFolder(path))) draft.tidyFolder(path);
+  }
+  draft.markAsUndoOf(write.id);
+  return main.map(({ path }) => path);
+}
+
+async function undoNoteChange(draft: Draft, { kind, path, revisionAfter, hunks }: StoredChange): Promise<void> {
+  if (kind === "delete") {
+    (await draft.create(path)).save(revertHunks("", hunks, { unchanged: true }) ?? "");
+    return;
+  }
+  const note = await draft.access.noteIfAny(path);
+  if (!note) throw new VaultError("conflict", `${path} has since been moved or deleted, so nothing was undone.`);
+  const unchanged = note.revision === revisionAfter;
+  if (kind === "create") {
+    if (unchanged) return draft.remove(note);
+    throw new VaultError(
+      "conflict",
+      `${path} has changed since it was created, so it stays. Undo the later writes first.`,
+    );
+  }
+  const text = revertHunks(note.text, hunks, { unchanged });
+  if (text === undefined) {
+    const advice = "Undo the later writes first, or fetch the note and edit it.";
+    throw new VaultError("conflict", `What was written to ${path} has changed since, so nothing was undone. ${advice}`);
+  }
+  (await draft.open(path, { revision: note.revision, create: "never" })).save(text);
+}
+
+async function checkFolderUndoable(draft: Draft, changes: StoredChange[]): Promise<void> {
+  const { kind, path } = changes.at(-1) as StoredChange;
+  if (kind === "delete-folder") throw new VaultError("conflict", "That write only removed a folder. Create it again.");
+  if (!(await draft.access.hasFolder(path)) || (await draft.access.contents(path)).length > 0) {
+    throw new VaultError("conflict", `The folder ${path} has changed since it was created, so nothing was undone.`);
+  }
+}

@@ -1,0 +1,117 @@
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { Database } from "../../base/database.js";
+import { VaultError } from "../errors.js";
+import { foldName, isDotPath, joinPath } from "../paths.js";
+import { diskFailure } from "../store/failures.js";
+import { locate, reachRoot } from "../store/locate.js";
+import type { HiddenFolder } from "./folder-rules.js";
+
+/** Its `cause` tells the owner which folder it is. A client must not learn that. */
+export class UnsettledFolderError extends VaultError {
+  readonly forOwner: string;
+
+  constructor(forOwner: string) {
+    const message = "This vault is closed until its owner has checked its folder settings. Tell the owner.";
+    super("unavailable", message, { cause: new Error(forOwner) });
+    this.forOwner = forOwner;
+  }
+}
+
+export type Landmarks = ReturnType<typeof landmarks>;
+
+/** Remembers vaults and hidden folders across restarts, so that one that moves fails closed. */
+export function landmarks(db: Database) {
+  const select = db
+    .prepare<[string, string], string>("SELECT identity FROM landmarks WHERE vault_root = ? AND folder = ?")
+    .pluck();
+  const selectAnywhere = db.prepare("SELECT 1 FROM landmarks WHERE folder = ?");
+  const save = db.prepare("REPLACE INTO landmarks VALUES (?, ?, ?)");
+  const remove = db.prepare("DELETE FROM landmarks WHERE vault_root = ? AND folder = ?");
+  const lastFound = new Map<string, string | undefined>();
+
+  /** The vault's real folder. An unmounted drive leaves an empty folder behind, which is not an empty vault. */
+  async function reachVault(root: string): Promise<string> {
+    const realRoot = await reachRoot(root);
+    try {
+      const { dev, ino } = await stat(realRoot, { bigint: true });
+      const known = select.get(realRoot, "");
+      if (known === `${dev}:${ino}`) return realRoot;
+      if ((await readdir(realRoot)).length > 0) save.run(realRoot, "", `${dev}:${ino}`);
+      else if (known) {
+        throw new VaultError(
+          "unavailable",
+          "The vault's folder is empty, as if its drive were unmounted. Tell the owner.",
+        );
+      }
+      return realRoot;
+    } catch (error) {
+      throw diskFailure(error, "read", "the vault's folder");
+    }
+  }
+
+  /** Where a hidden folder really is, if this vault has it. Throws if it has gone or moved. */
+  async function findHidden(realRoot: string, { folder, isRequired }: HiddenFolder): Promise<string | undefined> {
+    if (folder === "") return folder;
+    const key = foldName(folder);
+    const known = select.get(realRoot, key);
+    const found = await folderAt(realRoot, folder);
+    if (!found) {
+      if (known === undefined && !isRequired && selectAnywhere.get(key)) return undefined;
+      throw new UnsettledFolderError(`The hidden folder ${folder} is ${known ? "gone" : "not there"}.`);
+    }
+    if (found.identity === known) return found.path;
+    // Obsidian makes a folder again as soon as it files a note there, so that the name is still in use proves nothing.
+    const movedTo = known && (await whereIs(realRoot, known));
+    if (movedTo) throw new UnsettledFolderError(`The hidden folder ${folder} has moved to ${movedTo}.`);
+    save.run(realRoot, key, found.identity);
+    return found.path;
+  }
+
+  /** Walks the vault only when the folder is not where it was last found. */
+  async function whereIs(realRoot: string, identity: string): Promise<string | undefined> {
+    const last = lastFound.get(identity);
+    const isStillThere = last && (await identityOf(join(realRoot, last)).catch(() => undefined)) === identity;
+    const path = isStillThere ? last : await findByIdentity(realRoot, "", identity);
+    lastFound.set(identity, path);
+    return path;
+  }
+
+  /** Takes the folder as it is now, present or not. Tells whether it is present. */
+  async function accept(realRoot: string, folder: string): Promise<boolean> {
+    if (folder === "") return true;
+    const found = await folderAt(realRoot, folder);
+    if (found) save.run(realRoot, foldName(folder), found.identity);
+    else remove.run(realRoot, foldName(folder));
+    return found !== undefined;
+  }
+
+  return { reachVault, findHidden, accept };
+}
+
+export async function folderAt(realRoot: string, folder: string) {
+  try {
+    const { kind, path } = await locate(realRoot, folder);
+    return kind === "folder" ? { path, identity: await identityOf(join(realRoot, path)) } : undefined;
+  } catch (error) {
+    throw new UnsettledFolderError(
+      `The hidden folder ${folder} cannot be checked. ${diskFailure(error, "read", folder).message}`,
+    );
+  }
+}
+
+async function identityOf(folder: string): Promise<string> {
+  return `${(await stat(folder, { bigint: true })).ino}`;
+}
+
+async function findByIdentity(realRoot: string, parent: string, identity: string): Promise<string | undefined> {
+  // A folder that we cannot list has nothing that we could serve.
+  for (const entry of await readdir(join(realRoot, parent), { withFileTypes: true }).catch(() => [])) {
+    if (!entry.isDirectory() || isDotPath(entry.name)) continue;
+    const path = joinPath(parent, entry.name);
+    if ((await identityOf(join(realRoot, path)).catch(() => undefined)) === identity) return path;
+    const below = await findByIdentity(realRoot, path, identity);
+    if (below) return below;
+  }
+  return undefined;
+}

@@ -1,0 +1,18 @@
+import { addedActiveText } from "../active-text/added.js";
+import { isNoteChange } from "./change.js";
+import type { Draft } from "./draft.js";
+
+/**
+ * Why a draft could make Obsidian run code or send text away, and what to write instead; or `undefined` if it is
+ * inert. The result is judged, not the request, since harmless pieces can add up to something that is not.
+ */
+export async function whyActive(draft: Draft): Promise<string | undefined> {
+  const { readConfig, isTemplate } = draft.access;
+  for (const { path, owned, after } of draft.outcome().changes.filter(isNoteChange)) {
+    if (await isTemplate(path))
+      return `${path} is a template, which Obsidian copies into other notes. Write it elsewhere.`;
+    const found = await addedActiveText(owned, after, readConfig);
+    if (found) return `Line ${found.line + 1} of ${path}: ${found.advice}`;
+  }
+  return undefined;
+}

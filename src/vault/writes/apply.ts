@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { diskFailure } from "../store/failures.js";
+import { revisionOf } from "../store/note-bytes.js";
+import {
+  createFile,
+  createFolder,
+  removeEmptyFolder,
+  removeFile,
+  rewriteFile,
+  type WriteOutcome,
+} from "../store/write.js";
+import { type Change, type Splice, spliceOf } from "./change.js";
+import { type StoredChange, withHunks } from "./history.js";
+import { hasLanded } from "./progress.js";
+import { progressOf } from "./recovery.js";
+
+/** One change in the three forms that a write needs: for the disk, for recovery and for the history. */
+export interface PreparedChange {
+  before: Buffer;
+  after: Buffer;
+  splice: Splice;
+  stored: StoredChange;
+}
+
+export function prepare(change: Change): PreparedChange {
+  const [before, after] = [Buffer.from(change.before), Buffer.from(change.after)];
+  const stored = { ...withHunks(change), revisionAfter: revisionOf(after) };
+  return { before, after, splice: spliceOf(change, before, after), stored };
+}
+
+/** Returns false if another program got there first, so that the note has none of our text. */
+export async function apply(root: string, change: PreparedChange, allowAppended: boolean): Promise<boolean> {
+  try {
+    const outcome = await toDisk(join(root, change.splice.path), change, allowAppended);
+    return outcome === "replaced" ? hasLanded(await progressOf(root, change.splice)) : outcome === "written";
+  } catch (error) {
+    throw diskFailure(error, "write", change.splice.path);
+  }
+}
+
+function toDisk(
+  file: string,
+  { splice, before, after }: PreparedChange,
+  allowAppended: boolean,
+): Promise<WriteOutcome> {
+  switch (splice.kind) {
+    case "edit":
+      return rewriteFile(file, { before, after, allowAppended });
+    case "create":
+      return createFile(file, after);
+    case "delete":
+      return removeFile(file, before);
+    case "create-folder":
+      return createFolder(file).then(() => "written");
+    case "delete-folder":
+      return removeEmptyFolder(file).then(() => "written");
+  }
+}

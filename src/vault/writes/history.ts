@@ -1,0 +1,83 @@
+import type { Database } from "../../base/database.js";
+import { hunksBetween } from "../hunks/between.js";
+import type { Hunk } from "../hunks/hunk.js";
+import { hunksDiff } from "../hunks/unified.js";
+import { type Change, type ChangeKind, isNoteChange } from "./change.js";
+
+export interface StoredChange {
+  kind: ChangeKind;
+  path: string;
+  revisionAfter: string;
+  hunks: Hunk[];
+}
+
+export interface PastWrite {
+  id: string;
+  /** Later writes have higher numbers. */
+  sequence: number;
+  startedAt: number;
+  root: string;
+  author: string;
+  record: unknown;
+  /** The write that this one took back. */
+  undoes: string | null;
+  /** The write that took this one back, unless that was itself taken back. */
+  undoneBy: string | null;
+}
+
+type WriteRow = Omit<PastWrite, "undoneBy"> & { record: string };
+
+const MADE_WRITES = `
+  SELECT id, sequence, started_at AS startedAt, vault_root AS root, author, record, undoes
+  FROM writes WHERE state = 'made'`;
+
+export type History = ReturnType<typeof historyIn>;
+
+/** The writes that were made, as far back as they are kept. */
+export function historyIn(db: Database) {
+  const selectOne = db.prepare<[string], WriteRow>(`${MADE_WRITES} AND id = ?`);
+  const selectPage = db.prepare<[number, number], WriteRow>(
+    `${MADE_WRITES} AND sequence < ? ORDER BY sequence DESC LIMIT ?`,
+  );
+  const selectUndo = db
+    .prepare<[string], string>("SELECT id FROM writes WHERE undoes = ? AND state = 'made' ORDER BY sequence DESC")
+    .pluck();
+  const selectChanges = db.prepare<[number], Omit<StoredChange, "hunks"> & { hunks: string }>(
+    "SELECT kind, path, revision_after AS revisionAfter, hunks FROM changes WHERE write_sequence = ? ORDER BY rowid",
+  );
+
+  function undoneBy(id: string): string | null {
+    const undo = selectUndo.get(id);
+    let stands = undo !== undefined;
+    for (let next = undo && selectUndo.get(undo); next; next = selectUndo.get(next)) stands = !stands;
+    return (stands && undo) || null;
+  }
+
+  const asWrite = (row: WriteRow): PastWrite => ({
+    ...row,
+    record: JSON.parse(row.record),
+    undoneBy: undoneBy(row.id),
+  });
+
+  return {
+    find(id: string): PastWrite | undefined {
+      const row = selectOne.get(id);
+      return row && asWrite(row);
+    },
+    /** Newest first, from the write before the one numbered `before`. */
+    page: (limit: number, before = Number.MAX_SAFE_INTEGER): PastWrite[] => selectPage.all(before, limit).map(asWrite),
+    changesOf: ({ sequence }: PastWrite): StoredChange[] =>
+      selectChanges.all(sequence).map((row) => ({ ...row, hunks: JSON.parse(row.hunks) })),
+  };
+}
+
+export function withHunks({ kind, path, before, after }: Change): Omit<StoredChange, "revisionAfter"> {
+  return { kind, path, hunks: hunksBetween(before, after) };
+}
+
+export function unifiedDiff(changes: Omit<StoredChange, "revisionAfter">[]): string {
+  return changes
+    .filter(isNoteChange)
+    .map((change) => hunksDiff(change.hunks, change))
+    .join("");
+}
