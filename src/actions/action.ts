@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Scope } from "../base/scopes.js";
-import type { Vaults } from "../vault/vaults.js";
+import { type Caller, READ, type Scope } from "../base/scopes.js";
+import type { VaultSet } from "../vault/vault-set.js";
 import type { VaultView } from "../vault/view.js";
 import type { Draft } from "../vault/writes/draft.js";
 
@@ -11,7 +11,8 @@ export interface Outcome {
 }
 
 export interface ActionContext {
-  vaults: Vaults;
+  caller: Caller;
+  vaults: VaultSet;
   /** The vault that the call names, by `vault` or by the prefix of its target. */
   vault: VaultView;
   /** An id without its vault prefix. Refuses an id from another vault. */
@@ -29,6 +30,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output extends 
   /** At most 300 characters, which is all that some OpenAPI clients take. */
   description: string;
   scope: Scope;
+  /** Serves instead of `scope`, for an action whose `basis` says which of the two a call needs. */
+  otherScope?: Scope;
   /** Whether calling it twice does no more than calling it once. */
   idempotent: boolean;
   input: Input;
@@ -37,6 +40,12 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output extends 
   spansVaults?: true;
   /** The id of the note or folder that the call is about, which decides its vault and is audited. */
   target(input: z.output<Input>): string | undefined;
+  /** For an action whose vault, scope and target are not in its arguments but in what they refer to. */
+  basis?(
+    input: z.output<Input>,
+    vaults: VaultSet,
+    caller: Caller,
+  ): Promise<{ vault: string; scope: Scope; target?: string }>;
   run(input: z.output<Input>, context: ActionContext): Promise<z.output<Output> & Outcome>;
 }
 
@@ -47,8 +56,20 @@ export function inputOf<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.strictObject({ ...shape, vault });
 }
 
+/** Every write takes these. The pipeline acts on them, and handlers never see them. */
+const EVERY_WRITE = {
+  dryRun: z.boolean().optional().describe("Only show the diff"),
+  requestId: z.string().min(1).max(200).optional().describe("Unique; makes a retry safe"),
+};
+
+/** The scope under which someone who holds these scopes would use the action. */
+export function scopeFor({ scope, otherScope }: Action, held: readonly Scope[]): Scope {
+  return otherScope && !held.includes(scope) && held.includes(otherScope) ? otherScope : scope;
+}
+
 export function defineAction<Input extends z.ZodObject, Output extends z.ZodObject>(
   action: Action<Input, Output>,
 ): Action {
-  return action as unknown as Action;
+  const input = action.scope === READ ? action.input : action.input.extend(EVERY_WRITE);
+  return { ...action, input } as unknown as Action;
 }

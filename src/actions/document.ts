@@ -4,7 +4,7 @@ import { VaultError } from "../vault/errors.js";
 import type { ParsedNote } from "../vault/note/parse.js";
 import { noteTitle } from "../vault/paths.js";
 import type { ActionContext } from "./action.js";
-import { CONTENT_BUDGET, gapsOutput } from "./paging.js";
+import { CONTENT_BUDGET, fittingEnd, gapsOutput } from "./paging.js";
 
 const MAX_METADATA_CHARS = 2000;
 
@@ -32,22 +32,12 @@ export function excerpt(id: string, whole: string, { offset = 0, maxChars }: { o
   if (offset > whole.length) {
     throw new VaultError("invalid_input", `offset ${offset} is past the end, which is at ${whole.length}.`);
   }
-  let end = Math.min(whole.length, offset + maxChars, offset + CONTENT_BUDGET);
-  // Escaping can make the text several times longer.
-  for (let size = jsonLength(whole, offset, end); size > CONTENT_BUDGET; size = jsonLength(whole, offset, end)) {
-    end = offset + Math.floor(((end - offset) * CONTENT_BUDGET) / size);
-  }
-  const splitsCharacter = (whole.codePointAt(end - 1) ?? 0) > 0xffff;
-  if (splitsCharacter) end += end - offset > 1 ? -1 : 1;
+  const end = fittingEnd(whole, offset, CONTENT_BUDGET, maxChars);
   const truncated = end < whole.length;
   return {
     text: whole.slice(offset, end),
     data: { truncated, ...(truncated && { nextOffset: end, nextId: `${id}#@${end}` }) },
   };
-}
-
-function jsonLength(text: string, start: number, end: number): number {
-  return JSON.stringify(text.slice(start, end)).length;
 }
 
 export function noteDocument(context: ActionContext, note: Note, parsed: ParsedNote, part: ReturnType<typeof excerpt>) {

@@ -6,6 +6,16 @@ import type { Gaps } from "../vault/view.js";
 /** What a result's main part may take up as JSON. The rest of the envelope then fits in 60,000 characters. */
 export const CONTENT_BUDGET = 48_000;
 
+/** Where to cut text so that the part from `start` takes at most `budget` characters as JSON, and splits none. */
+export function fittingEnd(text: string, start: number, budget: number, maxChars = budget): number {
+  let end = Math.min(text.length, start + Math.min(maxChars, budget));
+  const size = () => JSON.stringify(text.slice(start, end)).length;
+  // Escaping can make text several times longer.
+  while (size() > budget) end = start + Math.floor(((end - start) * budget) / size());
+  const splitsCharacter = (text.codePointAt(end - 1) ?? 0) > 0xffff;
+  return splitsCharacter ? end + (end - start > 1 ? -1 : 1) : end;
+}
+
 export function pageArguments(usual: number, most: number) {
   return {
     limit: z.int().min(1).max(most).default(usual),

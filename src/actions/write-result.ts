@@ -11,6 +11,9 @@ export function writeOutput<Shape extends z.ZodRawShape>(more: Shape) {
     filePath: z.string(),
     revision: z.string().optional(),
     writeId: z.string().optional(),
+    dryRun: z.boolean().optional(),
+    diff: z.string().optional(),
+    truncated: z.boolean().optional(),
     notice: z.string().optional(),
     ...more,
   });

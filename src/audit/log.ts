@@ -1,7 +1,10 @@
 import { type FileHandle, open } from "node:fs/promises";
+import { dirname } from "node:path";
 import { ensurePrivateFile } from "../base/private-files.js";
 import type { Scope } from "../base/scopes.js";
+import { syncFolder } from "../base/sync-folder.js";
 import { linesFromEnd } from "./lines-from-end.js";
+import { ROTATE_AT_BYTES, rotate, rotatedFiles } from "./rotation.js";
 
 /** One line of the log. It is a stored format: add fields, and never change or drop one. */
 export interface AuditEntry {
@@ -9,6 +12,8 @@ export interface AuditEntry {
   action: string;
   clientId: string;
   scopes: readonly Scope[];
+  /** The scope that the call needed. */
+  needed: Scope;
   vault: string | null;
   targetPath: string | null;
   mode: string | null;
@@ -20,6 +25,8 @@ export interface AuditEntry {
   error?: string;
   /** Every note changed, when there were several. */
   paths?: string[];
+  /** For a call that repeated a requestId: the write whose result it got. Nothing was written again. */
+  repeatOf?: string;
 }
 
 export type AuditLog = ReturnType<typeof auditLog>;
@@ -36,24 +43,38 @@ export function auditLog(path: string) {
     }
   }
 
-  const append = (entry: AuditEntry): Promise<void> =>
-    withFile(async (file) => {
+  async function append(entry: AuditEntry): Promise<void> {
+    const size = await withFile(async (file) => {
+      const { size } = await file.stat();
       // A crash or a full disk can leave half a line, which must not swallow this one.
-      const separator = (await endsMidLine(file)) ? "\n" : "";
+      const separator = (await endsMidLine(file, size)) ? "\n" : "";
       await file.appendFile(`${separator}${JSON.stringify(entry)}\n`);
       await file.datasync();
+      // A new file is durable only once its folder is.
+      if (size === 0) await syncFolder(dirname(path));
+      return size;
     });
+    // The entry is safe either way. If another process did not just rotate, the next entry tries again.
+    if (size >= ROTATE_AT_BYTES) await rotate(path).catch(() => {});
+  }
 
-  /** Entries from the newest backwards, until `isEnough` says so of the last one read. */
-  const readBack = (isEnough: (entry: AuditEntry, count: number) => boolean): Promise<AuditEntry[]> =>
-    withFile(async (file) => {
-      const entries: AuditEntry[] = [];
+  /** Entries from the newest backwards, through rotated files too, until `isEnough` says so of the last one read. */
+  async function readBack(isEnough: (entry: AuditEntry, count: number) => boolean): Promise<AuditEntry[]> {
+    const entries: AuditEntry[] = [];
+    async function readAllOf(file: FileHandle): Promise<boolean> {
       for await (const line of linesFromEnd(file)) {
         const entry = parseEntry(line);
-        if (entry && isEnough(entry, entries.push(entry))) break;
+        if (entry && isEnough(entry, entries.push(entry))) return false;
       }
-      return entries;
-    });
+      return true;
+    }
+    if (!(await withFile(readAllOf))) return entries;
+    for (const earlier of await rotatedFiles(path)) {
+      const file = await open(earlier);
+      if (!(await readAllOf(file).finally(() => file.close()))) break;
+    }
+    return entries;
+  }
 
   return {
     append,
@@ -66,8 +87,7 @@ export function auditLog(path: string) {
   };
 }
 
-async function endsMidLine(file: FileHandle): Promise<boolean> {
-  const { size } = await file.stat();
+async function endsMidLine(file: FileHandle, size: number): Promise<boolean> {
   if (size === 0) return false;
   const { buffer } = await file.read(Buffer.alloc(1), 0, 1, size - 1);
   return buffer.toString() !== "\n";

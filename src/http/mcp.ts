@@ -28,8 +28,7 @@ export async function mcpRoute(app: FastifyInstance, { pipeline, oauth, publicUr
 
     // Claude starts a sign-in on the status and header, ChatGPT on _meta. Other errors are the model's to read.
     function onAnswer(answer: Answer) {
-      const code = answer.envelope.success ? undefined : answer.envelope.error.code;
-      if (code === "insufficient_scope" || code === "rate_limited") status = HTTP_STATUS[code];
+      if (answer.isForClient && !answer.envelope.success) status = HTTP_STATUS[answer.envelope.error.code];
       const challenge = advise(reply, answer);
       return challenge ? { "mcp/www_authenticate": [challenge] } : undefined;
     }

@@ -1,14 +1,14 @@
 import type { FastifyInstance } from "fastify";
+import { obsidianUrl } from "../actions/note-urls.js";
 import type { Facade } from "./facade.js";
 import { html } from "./pages/html.js";
 import { sendPage } from "./pages/page.js";
 
 /** Assistants cite only web URLs, so this one hands over to Obsidian. It is public, and never looks at the vault. */
-export function openRoute(app: FastifyInstance, { pipeline }: Facade): void {
+export function openRoute(app: FastifyInstance, { vaults }: Facade): void {
   app.get<{ Params: { vault: string; "*": string } }>("/open/:vault/*", (request, reply) => {
     const { vault, "*": path } = request.params;
-    const name = pipeline.vaults.list.find(({ id }) => id === vault)?.name ?? vault;
-    const link = `obsidian://open?vault=${encodeURIComponent(name)}&file=${encodeURIComponent(path)}`;
+    const link = obsidianUrl(vaults.within().list.find(({ id }) => id === vault) ?? { id: vault, name: vault }, path);
     // A redirect would leave a blank tab, and no explanation on a device without Obsidian.
     return sendPage(reply.header("refresh", `0; url=${link}`), 200, {
       title: "Open in Obsidian",

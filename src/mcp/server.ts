@@ -10,17 +10,20 @@ export interface McpSession extends Pick<Call, "caller" | "log"> {
   /** Whether the client may be about to ask for the instructions, which take a look at each vault's settings. */
   mayGreet: boolean;
   /** Sees every answer, and may return `_meta` for the tool result. */
-  onAnswer(answer: Answer): Record<string, unknown> | undefined;
+  onAnswer?(answer: Answer): Record<string, unknown> | undefined;
 }
 
 /** Returns a function that makes an MCP server for one caller. The tool definitions are built once. */
-export function mcpServers(pipeline: Pipeline): (session: McpSession) => Promise<Server> {
-  const tools = pipeline.offered.map((action) => ({ scope: action.scope, tool: toolOf(action) }));
+export function mcpServers(
+  pipeline: Pipeline,
+  { usesOAuth }: { usesOAuth: boolean },
+): (session: McpSession) => Promise<Server> {
+  const tools = pipeline.offered.map((action) => ({ scope: action.scope, tool: toolOf(action, usesOAuth) }));
 
   return async ({ caller, log, mayGreet, onAnswer }) => {
     const server = new Server(
       { name: "vaultgate", title: "Vaultgate", version: VERSION },
-      { capabilities: { tools: {} }, instructions: mayGreet ? await instructions(pipeline) : undefined },
+      { capabilities: { tools: {} }, instructions: mayGreet ? await instructions(pipeline, caller) : undefined },
     );
 
     // A tool that the grant lacks is listed so that the client can ask for more, unless it is one that destroys.
@@ -36,7 +39,7 @@ export function mcpServers(pipeline: Pipeline): (session: McpSession) => Promise
       if (!envelope.success && !ACTIONS.some(({ name }) => name === params.name)) {
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, envelope.error.message);
       }
-      const _meta = onAnswer(answer);
+      const _meta = onAnswer?.(answer);
       return {
         content: [{ type: "text", text: JSON.stringify(envelope) }],
         structuredContent: { ...envelope },

@@ -9,7 +9,7 @@ import { type McpSession, mcpServers } from "./server.js";
 
 /** Serves one POST of stateless Streamable HTTP, in any protocol revision, with a JSON answer. */
 export function streamableHttp(pipeline: Pipeline) {
-  const serverFor = mcpServers(pipeline);
+  const serverFor = mcpServers(pipeline, { usesOAuth: true });
   // The SDK passes authInfo, and nothing else of ours, from a request to its server factory.
   const modern = createMcpHandler(({ authInfo }) => serverFor(authInfo?.extra?.session as McpSession), {
     legacy: "reject",

@@ -6,7 +6,7 @@ import { DANGEROUS_WRITE, READ } from "../base/scopes.js";
 /** ChatGPT's research mode relies on these two shapes. The other schemas would only cost tokens. */
 const WITH_OUTPUT_SCHEMA = ["search", "fetch"];
 
-export function toolOf(action: Action): Tool {
+export function toolOf(action: Action, usesOAuth: boolean): Tool {
   const securitySchemes = [{ type: "oauth2", scopes: [action.scope] }];
   return {
     name: action.name,
@@ -21,7 +21,6 @@ export function toolOf(action: Action): Tool {
       openWorldHint: false,
     },
     // ChatGPT reads the top-level field, and some of its clients only _meta.
-    securitySchemes,
-    _meta: { securitySchemes },
+    ...(usesOAuth && { securitySchemes, _meta: { securitySchemes } }),
   } as Tool;
 }

@@ -73,7 +73,7 @@ test("periodic notes are read by date, and a span joins those that exist", async
   expect((await ok("fetch", { id: "@daily:2031-02-26..today#Log" })).text).toBe(
     "<!-- Days/2031-02-27.md -->\n# Log\nsowed\n\n<!-- Days/2031-03-01.md -->\n# Log\nweeded\n\n",
   );
-  expect(await refused("not_found", "fetch", { id: "@daily:yesterday" })).toContain("Days/2031-02-28.md");
+  expect(await refused("not_found", "fetch", { id: "@daily:yesterday" })).toContain("no daily note for 2031-02-28");
   await refused("invalid_input", "fetch", { id: "@daily:2020-01-01..today" });
   expect(vault.has("Days/2031-02-28.md")).toBe(false);
 });

@@ -23,6 +23,7 @@ test("every attempted write has one line, with no note text; reads have none", a
     action: "append_note",
     clientId,
     scopes: SCOPES,
+    needed: "obsidian:write",
     vault: "default",
     targetPath: "a",
     mode: "append",

@@ -64,7 +64,9 @@ test("the list shows what the server allows, but a destructive tool only to a gr
     (await post("/mcp", rpc("tools/list")).then(readJson)).result.tools.length;
   const open = await connected();
   const readOnly = await connected({}, { env: { CHATGPT_FACADE_SCOPES: READ } });
-  expect([await count(open), await count(await callerOf(open.url, [READ])), await count(readOnly)]).toEqual([10, 9, 4]);
+  expect([await count(open), await count(await callerOf(open.url, [READ])), await count(readOnly)]).toEqual([
+    13, 11, 5,
+  ]);
 });
 
 test.each([false, true])("too little scope is a 403 whose body is a tool result (2026-07-28: %s)", async (isModern) => {

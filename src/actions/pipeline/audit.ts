@@ -1,5 +1,5 @@
 import type { AuditEntry, AuditLog } from "../../audit/log.js";
-import type { Caller } from "../../base/scopes.js";
+import type { Caller, Scope } from "../../base/scopes.js";
 import { sha256 } from "../../base/secrets.js";
 import type { WriteLog } from "../../vault/writes/write-log.js";
 import type { Action } from "../action.js";
@@ -15,13 +15,15 @@ export interface Attempt {
   action: Action;
   caller: Caller;
   input: unknown;
+  needed: Scope;
   vault?: string;
   target?: string;
 }
 
-type Ending = Pick<AuditEntry, "status"> & Partial<Pick<AuditEntry, "resultPath" | "writeId" | "error" | "paths">>;
+type Ending = Pick<AuditEntry, "status"> &
+  Partial<Pick<AuditEntry, "resultPath" | "writeId" | "error" | "paths" | "repeatOf">>;
 
-export function auditEntry({ action, caller, input, vault, target }: Attempt, ending: Ending): AuditEntry {
+export function auditEntry({ action, caller, input, needed, vault, target }: Attempt, ending: Ending): AuditEntry {
   const given = isRecord(input) ? input : {};
   const targetPath = target ?? given.filePath;
   const mode = action.input.shape.mode?.safeParse(given.mode ?? undefined).data;
@@ -30,12 +32,13 @@ export function auditEntry({ action, caller, input, vault, target }: Attempt, en
     action: action.name,
     clientId: caller.clientId,
     scopes: caller.scopes,
+    needed,
     vault: vault ?? null,
     targetPath: typeof targetPath === "string" ? shorten(targetPath, MAX_PATH_CHARS) : null,
     mode: mode ?? null,
-    resultPath: null,
-    writeId: null,
     ...ending,
+    resultPath: ending.resultPath ?? null,
+    writeId: ending.writeId ?? null,
     inputSummary: summarize(action, given),
   };
 }

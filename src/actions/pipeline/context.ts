@@ -1,14 +1,19 @@
 import { VaultError } from "../../vault/errors.js";
-import type { Vaults } from "../../vault/vaults.js";
+import type { VaultSet } from "../../vault/vault-set.js";
 import type { VaultView } from "../../vault/view.js";
 import type { ActionContext } from "../action.js";
+import type { NoteUrl } from "../note-urls.js";
 
 /** The vault that a call means: the one it names, else the one in its target's id, else the default. */
-export function chooseVault(vaults: Vaults, named: string | undefined, target: string | undefined): VaultView {
+export function chooseVault(vaults: VaultSet, named: string | undefined, target: string | undefined): VaultView {
   return vaults.view(named || (target && vaults.splitId(target).vault) || undefined);
 }
 
-export function readContext(vaults: Vaults, vault: VaultView, publicUrl: string): Omit<ActionContext, "write"> {
+export function readContext(
+  vaults: VaultSet,
+  vault: VaultView,
+  urlOf: NoteUrl,
+): Omit<ActionContext, "caller" | "write"> {
   return {
     vaults,
     vault,
@@ -17,13 +22,7 @@ export function readContext(vaults: Vaults, vault: VaultView, publicUrl: string)
       if (prefix === vault.id) return address;
       throw new VaultError("invalid_input", `${id} is in the vault ${prefix}, not ${vault.id}. A call has one vault.`);
     },
-    noteId: (path, vaultId = vault.id) => vaults.noteId(vaultId, path),
-    noteUrl: (path, vaultId = vault.id) =>
-      `${publicUrl}/open/${[vaultId, ...path.split("/")].map(encodeName).join("/")}`,
+    noteId: (path, id = vault.id) => vaults.noteId(id, path),
+    noteUrl: (path, id = vault.id) => urlOf(vaults.list.find((each) => each.id === id) ?? { id, name: id }, path),
   };
-}
-
-/** Brackets are escaped too, since a model will put the URL in a Markdown link. */
-function encodeName(name: string): string {
-  return encodeURIComponent(name).replaceAll("(", "%28").replaceAll(")", "%29");
 }

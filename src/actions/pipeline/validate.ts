@@ -4,7 +4,7 @@ import type { Action } from "../action.js";
 
 const MAX_PROBLEMS = 5;
 
-export type Input = Record<string, unknown> & { vault?: string };
+export type Input = Record<string, unknown> & { vault?: string; dryRun?: boolean; requestId?: string };
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);

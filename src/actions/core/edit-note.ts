@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { DANGEROUS_WRITE } from "../../base/scopes.js";
+import { editNote as edit } from "../../vault/edits/notes.js";
+import { defineAction, inputOf } from "../action.js";
+import { filePath, revision, writeOutput, writeResult } from "../write-result.js";
+
+const oneEdit = z.strictObject({
+  find: z.string().optional().describe("Exact text that occurs once"),
+  heading: z.string().optional().describe("Its section's body, or where to find"),
+  blockId: z.string().optional(),
+  replace: z.string().optional().describe("Empty removes"),
+  all: z.boolean().optional().describe("Every match"),
+  useRegex: z.boolean().optional(),
+  addBlockId: z.string().optional().describe("Give the target this ^id"),
+});
+
+export const editNote = defineAction({
+  name: "edit_note",
+  title: "Edit a note",
+  description:
+    "Replace or remove exact text, a section or a block, leaving the rest as it is. Fetch the note first. " +
+    "Edits apply in order, all or none. Prefer this to overwrite_note.",
+  scope: DANGEROUS_WRITE,
+  idempotent: false,
+  input: inputOf({ filePath, edits: z.array(oneEdit).min(1).max(50), revision }),
+  output: writeOutput({ replacements: z.number() }),
+  target: (input) => input.filePath,
+  run: ({ filePath, edits, revision }, context) =>
+    context.write(async (draft) => {
+      const { replacements, ...saved } = await edit(draft, context.address(filePath), edits, revision);
+      return writeResult(saved, { replacements });
+    }),
+});
