@@ -28,7 +28,7 @@ test.each([
   ["CHATGPT_FACADE_TOKEN_TTL_SECONDS", "1h"],
   ["OBSIDIAN_VAULTS", "[{id: 1}]"],
   ["OBSIDIAN_VAULTS", '[{"id":"a:b","path":"x"}]'],
-  ["VAULTGATE_HIDDEN_FOLDERS", "Private"],
+  ["VAULTGATE_HISTORY_DAYS", "1"],
   ["TZ", "Mars/Olympus"],
 ])("%s=%s is refused by name", (name, value) => {
   expect(() => parseSettings({ [name]: value })).toThrow(new RegExp(`^${name} has to be \\w`));

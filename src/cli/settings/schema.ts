@@ -2,8 +2,9 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import { SetupError } from "../../base/errors.js";
 import { READ, SCOPES } from "../../base/scopes.js";
+import { DEFAULT_RETENTION } from "../../vault/writes/retention.js";
 import type { Variables } from "./sources.js";
-import { json, listOf, origin, path, publicUrl, timeZone, wholeNumber } from "./values.js";
+import { folderList, json, listOf, origin, path, publicUrl, timeZone, wholeNumber } from "./values.js";
 
 const TEN_YEARS = 10 * 365 * 24 * 60 * 60;
 const LOG_LEVELS = { debug: "debug", info: "info", notice: "info", warn: "warn", warning: "warn", error: "error" };
@@ -14,10 +15,7 @@ const vaultList = z.array(z.object({ id: z.string().regex(VAULT_ID), name: z.str
 const seconds = (least: number, usual: number) =>
   wholeNumber(least, TEN_YEARS).default(usual).describe(`a number of seconds from ${least}, such as ${usual}`);
 const flag = (usual: boolean) => z.stringbool().default(usual).describe("true or false");
-const unsupported = z
-  .undefined()
-  .optional()
-  .describe("unset: this version cannot limit folders, and would serve them all");
+const FOLDERS = "folders from the top of the vault, separated by commas, such as Private,work:Clients/Old";
 
 /** Each description finishes the sentence "NAME has to be …". */
 const schema = z.object({
@@ -34,8 +32,13 @@ const schema = z.object({
     .default(10)
     .describe("minutes, such as 10"),
   VAULTGATE_STATE_DIR: path.default(() => envPaths("vaultgate", { suffix: "" }).data),
-  VAULTGATE_HIDDEN_FOLDERS: unsupported,
-  VAULTGATE_WRITE_FOLDERS: unsupported,
+  VAULTGATE_HIDDEN_FOLDERS: folderList.optional().describe(FOLDERS),
+  VAULTGATE_WRITE_FOLDERS: folderList.optional().describe(FOLDERS),
+  VAULTGATE_HISTORY_DAYS: wholeNumber(7, 3650).default(DEFAULT_RETENTION.days).describe("days from 7, such as 30"),
+  VAULTGATE_HISTORY_MAX_MB: wholeNumber(1, 1e6)
+    .default(DEFAULT_RETENTION.maxBytes / 2 ** 20)
+    .describe("megabytes, such as 1024"),
+  VAULTGATE_READ_ONLY: flag(false),
   TZ: timeZone.optional().describe("a time zone, such as Europe/Berlin"),
   CHATGPT_FACADE_PUBLIC_URL: publicUrl
     .optional()

@@ -19,6 +19,9 @@ export const listOf = <Item>(item: z.ZodType<Item, string>) =>
     .transform((text) => text.split(/[\s,]+/).filter(Boolean))
     .pipe(z.array(item));
 
+/** Spaces may be part of a name, so only commas and line breaks separate. */
+export const folderList = z.string().transform((text) => text.split(/[,\n]/).flatMap((folder) => folder.trim() || []));
+
 export const json = z.string().transform((text, context): unknown => {
   try {
     return JSON.parse(text);

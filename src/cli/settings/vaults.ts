@@ -29,6 +29,12 @@ export function namedVaults(settings: Settings, variables: Variables): NamedVaul
   return vaults;
 }
 
+export function requireVaults(settings: Settings, variables: Variables): NamedVault[] {
+  const vaults = namedVaults(settings, variables);
+  if (vaults.length > 0) return vaults;
+  throw new SetupError("No vault folder is set. Put OBSIDIAN_VAULT_PATH=/path/to/your/vault in .env.");
+}
+
 export function checkReachable({ path, setting }: NamedVault): void {
   try {
     opendirSync(path).closeSync();
