@@ -2,6 +2,9 @@ import MarkdownIt from "markdown-it";
 
 const { unescapeAll } = new MarkdownIt().utils;
 
+/** No file of a vault has a longer address, and decoding one is slow. */
+const MAX_LOCAL_LENGTH = 10_000;
+
 /** Resolves entities and escapes. Browsers, unlike Markdown, take numbers with no semicolon or for control codes. */
 export function decode(text: string): string {
   const numbered = text.replace(/&#(?:x([\da-f]+)|(\d+));?/gi, (_, hex, decimal) =>
@@ -18,6 +21,7 @@ function readings(address: string): string[] {
 /** Any scheme counts, and so does `\\host`: on Windows, a file's address can name a server. */
 export function isRemote(address: string): boolean {
   if (/^data:image\/(?:png|jpeg|gif|webp|avif)[;,]/i.test(address)) return false;
+  if (address.length > MAX_LOCAL_LENGTH) return true;
   return readings(address).some((reading) => /^(?:[a-z][a-z\d+.-]*:|[/\\]{2})/i.test(reading));
 }
 
