@@ -15,6 +15,7 @@ const NEAR = 32;
 /** Lines that were split or joined are taken whole, up to this length. */
 const SHORT_PASSAGE = 400;
 
+const HEADING = /^#{1,6} /m;
 const LINES = /[^\n]*\n|[^\n]+/g;
 const WORDS = /\r\n|[\p{L}\p{N}\p{M}]+|./gsu;
 
@@ -30,7 +31,27 @@ export function differencesBetween(before: string, after: string): Difference[] 
   const whole = { at: 0, removed: before, added: after };
   const bom = before.startsWith(BOM) && after.startsWith(BOM) ? 1 : 0;
   const budget = { edits: MOST_EDITS, splits: MOST_SPLITS, searched: 12 * after.length };
-  return joinNear(compare(inner(whole, bom, 0), budget), after, 1);
+  return keepHeadingsStill(joinNear(compare(inner(whole, bom, 0), budget), after, 1), after);
+}
+
+/**
+ * A task that moved past a heading can be told as the heading moving past the task, often in fewer lines. Undoing
+ * that would carry whatever has been written beside the task since into the other section.
+ */
+function keepHeadingsStill(differences: Difference[], after: string): Difference[] {
+  const result = [...differences];
+  for (let index = 1; index < result.length; index++) {
+    const [first, second] = result.slice(index - 1, index + 1) as [Difference, Difference];
+    const isMove = first.removed === second.added && first.added === second.removed;
+    if (!isMove || (first.removed !== "" && first.added !== "")) continue;
+    const moved = first.removed + first.added;
+    const passed = after.slice(first.at + first.added.length, second.at);
+    if (passed.length > LONG_LINE || !HEADING.test(moved) || HEADING.test(passed)) continue;
+    const [removed, added] = first.added === "" ? ["", passed] : [passed, ""];
+    result[index - 1] = { at: first.at, removed, added };
+    result[index] = { at: first.at + added.length + moved.length, removed: added, added: removed };
+  }
+  return result;
 }
 
 function compare(stretch: Difference, budget: Budget): Difference[] {

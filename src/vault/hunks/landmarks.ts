@@ -22,8 +22,10 @@ export function landmarksOf(site: Site, text: string): Landmarks {
   const above = site.above.slice(-LONGEST_NEEDLE);
   // A landmark that starts a line includes the line break before it.
   const below = (tail === "" ? `\n${site.below}` : site.below).slice(0, LONGEST_NEEDLE);
-  const upwards = reaches(above.split("").reverse(), head.length).map((length) => above.slice(-length));
-  const downwards = reaches(below.split(""), tail.length).map((length) => below.slice(0, length));
+  const upwards = reaches(above.split("").reverse(), head.length).map((length) =>
+    wholeCharacters(above.slice(-length)),
+  );
+  const downwards = reaches(below.split(""), tail.length).map((length) => wholeCharacters(below.slice(0, length)));
   const landmarks: Landmarks = { twins: Math.max(0, copiesOf(site, text).length - 1) };
   const landmarkAbove = upwards.find(isLandmark);
   const landmarkBelow = downwards.find(isLandmark);
@@ -51,6 +53,11 @@ export function copiesOf(site: Site, text: string): number[] {
 export function onlyPlaceOf(needle: string, text: string): number | undefined {
   const places = placesOf(needle, text, 2);
   return places.length === 1 ? places[0] : undefined;
+}
+
+/** Half of a surrogate pair is not JSON that every reader takes. */
+function wholeCharacters(text: string): string {
+  return text.replace(/^\p{Surrogate}|\p{Surrogate}$/gu, "");
 }
 
 function placesOf(needle: string, text: string, most: number): number[] {

@@ -33,8 +33,13 @@ export function replaceBlock(note: ParsedNote, block: Block, replacement: string
   }
   const firstText = edited.elements.find(({ kind, lastLine }) => lastLine >= block.line && kind !== "heading");
   const line = Math.max(block.line, firstText?.line ?? 0);
-  const isReplacement = lineStart(edited, line) < end + edited.text.length - note.text.length;
-  return withId(edited, holderOf(edited, isReplacement ? line : block.line), id);
+  const newLastLine = lineAt(edited, end + edited.text.length - note.text.length);
+  const holder = holderOf(edited, line <= newLastLine ? line : block.line);
+  if (holder.line >= block.line && holder.lastLine <= newLastLine) return withId(edited, holder, id);
+  throw new VaultError(
+    "invalid_input",
+    "replace would join the text beside it, so the block could not keep its id. Use find to change both.",
+  );
 }
 
 /** Gives an id to the block that holds `target`. */

@@ -1,7 +1,7 @@
 import { VaultError } from "../errors.js";
 import { splitsPair } from "../hunks/hunk.js";
 import { LONGEST_NEEDLE } from "../hunks/landmarks.js";
-import { compileRegex, withRegexDeadline } from "../search/regex.js";
+import { compileRegex, tooSlow, withRegexDeadline } from "../search/regex.js";
 import { nearestText } from "./edit-nearest.js";
 import { checkLength, type Span, type Splice } from "./edit-splice.js";
 import { viewOf } from "./edit-view.js";
@@ -23,7 +23,7 @@ export function findMatches(text: string, scopes: Span[], search: Search, checkT
   for (const scope of scopes) {
     const view = viewOf(text.slice(scope.start, scope.end));
     const found = (search.useRegex ? regexMatches : literalMatches)(view.text, search, checkTime);
-    const matches = found.flatMap(({ start, end, content }) => {
+    const matches = found.map(({ start, end, content }) => {
       const [from, to] = [view.storedOffset(start), view.storedOffset(end)];
       if (from === undefined || to === undefined || splitsPair(view.text, start) || splitsPair(view.text, end)) {
         throw new VaultError("invalid_input", "find matches only part of a character. Take in the whole of it.");
@@ -62,27 +62,21 @@ function regexMatches(text: string, search: Search): Splice[] {
   const compiled = compileRegex(search.find, true);
   const pattern = new RegExp(compiled, `${compiled.flags}g`);
   const matches: Splice[] = [];
-  let isSearchFault = true;
+  let length = 0;
+  const grow = (by: number) => {
+    length += by;
+    checkLength(length);
+  };
   try {
     withRegexDeadline(() => {
-      let length = 0;
-      const grow = (by: number) => {
-        length += by;
-        checkLength(length);
-      };
-      try {
-        for (const match of text.matchAll(pattern)) {
-          const content = expand(search.replace ?? "", match, grow);
-          matches.push({ start: match.index, end: match.index + match[0].length, content });
-          if (matches.length >= mostWanted(search)) break;
-        }
-      } catch (error) {
-        isSearchFault = !(error instanceof VaultError);
-        throw error;
+      for (const match of text.matchAll(pattern)) {
+        const content = expand(search.replace ?? "", match, grow);
+        matches.push({ start: match.index, end: match.index + match[0].length, content });
+        if (matches.length >= mostWanted(search)) break;
       }
     });
   } catch (error) {
-    if (!isSearchFault) throw error;
+    if (error instanceof VaultError && error.message !== tooSlow().message) throw error;
     // Out of time or out of stack. The search action's advice names an argument that edits do not have.
     const advice = "Avoid nested repeats such as (a+)+ and a leading .*, or narrow it with a heading.";
     throw new VaultError("invalid_input", `The regular expression takes too long. ${advice}`, { cause: error });
@@ -128,7 +122,7 @@ function notFound(text: string, scope: Span, { find, useRegex }: Search): VaultE
   const missed = `find matches nothing in ${isWholeNote ? "the note" : "that part of the note"}.`;
   if (useRegex)
     return new VaultError("not_found", `${missed} The pattern is case-sensitive unless it starts with (?i).`);
-  const nearest = nearestText(viewOf(text.slice(scope.start, scope.end)).text, viewOf(withoutBom(find)).text);
+  const nearest = nearestText(text.slice(scope.start, scope.end), viewOf(withoutBom(find)).text);
   if (!nearest) return new VaultError("not_found", `${missed} Fetch the note and copy the text exactly.`);
   const line = lineAt(splitLines(text), scope.start) + nearest.line + 1;
   return new VaultError(

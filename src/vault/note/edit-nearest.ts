@@ -1,14 +1,15 @@
 import { countLineBreaks } from "../hunks/hunk.js";
 import { LONGEST_NEEDLE } from "../hunks/landmarks.js";
+import { viewOf } from "./edit-view.js";
 
 const MOST_LINES = 30;
 const MOST_WORDS = 12;
-const MOST_SEARCHED = 2_000_000;
+const MOST_SEARCHED = 1_000_000;
 const MARGIN = 120;
 
-/** The text that a failed `find` most likely meant, and its line from 0. Line breaks are `\n` in both. */
+/** The text that a failed `find` most likely meant, and its line from 0. `find` is in the form of a view. */
 export function nearestText(text: string, find: string): { text: string; line: number } | undefined {
-  const searched = text.slice(0, MOST_SEARCHED);
+  const searched = viewOf(text.slice(0, MOST_SEARCHED)).text;
   // In a long passage, the line to show is the one that was copied wrongly.
   const wrongLine = find
     .split("\n", MOST_LINES)
