@@ -49,6 +49,9 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output extends 
   run(input: z.output<Input>, context: ActionContext): Promise<z.output<Output> & Outcome>;
 }
 
+/** A path, a heading, a date or the like. Only a note's own text may be longer. */
+export const shortText = z.string().max(2000);
+
 const vault = z.string().max(200).optional().describe("Vault id; omit for the default");
 
 /** An action's arguments. Every action takes `vault`, and refuses arguments that it does not know. */

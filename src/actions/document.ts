@@ -40,18 +40,24 @@ export function excerpt(id: string, whole: string, { offset = 0, maxChars }: { o
   };
 }
 
-export function noteDocument(context: ActionContext, note: Note, parsed: ParsedNote, part: ReturnType<typeof excerpt>) {
-  const ifSmall = (value: unknown) => (JSON.stringify(value).length <= MAX_METADATA_CHARS ? value : undefined);
+export function noteDocument(
+  context: ActionContext,
+  note: Note,
+  part: ReturnType<typeof excerpt>,
+  metadata: object = {},
+) {
   return {
     id: context.noteId(note.path),
     title: noteTitle(note.path),
     text: part.text,
     url: context.noteUrl(note.path),
-    metadata: {
-      modified: note.modified.toISOString(),
-      tags: ifSmall(parsed.tags),
-      properties: ifSmall(parsed.properties),
-    },
+    metadata: { modified: note.modified.toISOString(), ...metadata },
     data: { filePath: note.path, revision: note.revision, ...part.data },
   };
+}
+
+/** For a part of a note, which leaves out the frontmatter and the rest of the tags. */
+export function metadataOf({ tags, properties }: ParsedNote): object {
+  const ifSmall = (value: unknown) => (JSON.stringify(value).length <= MAX_METADATA_CHARS ? value : undefined);
+  return { tags: ifSmall(tags), properties: ifSmall(properties) };
 }

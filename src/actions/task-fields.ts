@@ -1,18 +1,19 @@
 import { z } from "zod";
 import { parseDay } from "../vault/dates/parse.js";
 import { PRIORITIES } from "../vault/tasks/urgency.js";
+import { shortText } from "./action.js";
 
 export const MAX_TASKS_PER_CALL = 100;
 
 export const priority = z.enum(PRIORITIES).optional();
-export const tags = z.array(z.string()).max(50).optional();
+export const tags = z.array(shortText).max(50).optional();
 
 export const taskFields = {
-  dueDate: z.string().optional(),
-  scheduledDate: z.string().optional(),
-  startDate: z.string().optional(),
+  dueDate: shortText.optional(),
+  scheduledDate: shortText.optional(),
+  startDate: shortText.optional(),
   priority,
-  recurrence: z.string().optional(),
+  recurrence: shortText.optional(),
 };
 
 const DATE_FIELDS = ["dueDate", "scheduledDate", "startDate"] as const;

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { hasTemplaterCode } from "../vault/templates/core.js";
 import type { Saved } from "../vault/writes/draft.js";
+import { shortText } from "./action.js";
 
-export const filePath = z.string().describe("Note path or id, or @daily");
+export const filePath = shortText.describe("Note path or id, or @daily");
 export const revision = z.string().max(100).optional().describe("Refuse if the note changed since this revision");
 
 /** The output of a write, with more keys for `data`. */

@@ -1,8 +1,8 @@
-import { type FileHandle, open } from "node:fs/promises";
+import { closeSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { ensurePrivateFile } from "../base/private-files.js";
 import type { Scope } from "../base/scopes.js";
-import { syncFolder } from "../base/sync-folder.js";
+import { syncData, syncFolder } from "../base/sync.js";
 import { linesFromEnd } from "./lines-from-end.js";
 import { ROTATE_AT_BYTES, rotate, rotatedFiles } from "./rotation.js";
 
@@ -33,23 +33,19 @@ export type AuditLog = ReturnType<typeof auditLog>;
 
 /** The file is opened for each use, so the owner may move or delete it while the server runs. */
 export function auditLog(path: string) {
-  async function withFile<T>(use: (file: FileHandle) => Promise<T>): Promise<T> {
-    ensurePrivateFile(path);
-    const file = await open(path, "a+", 0o600);
-    try {
-      return await use(file);
-    } finally {
-      await file.close();
-    }
+  function withLog<T>(use: (fd: number) => T | Promise<T>): Promise<T> {
+    return withFile(() => {
+      ensurePrivateFile(path);
+      return openSync(path, "a+", 0o600);
+    }, use);
   }
 
   async function append(entry: AuditEntry): Promise<void> {
-    const size = await withFile(async (file) => {
-      const { size } = await file.stat();
+    const size = await withLog(async (fd) => {
+      const { size } = fstatSync(fd);
       // A crash or a full disk can leave half a line, which must not swallow this one.
-      const separator = (await endsMidLine(file, size)) ? "\n" : "";
-      await file.appendFile(`${separator}${JSON.stringify(entry)}\n`);
-      await file.datasync();
+      writeFileSync(fd, `${endsMidLine(fd, size) ? "\n" : ""}${JSON.stringify(entry)}\n`);
+      await syncData(fd);
       // A new file is durable only once its folder is.
       if (size === 0) await syncFolder(dirname(path));
       return size;
@@ -61,17 +57,16 @@ export function auditLog(path: string) {
   /** Entries from the newest backwards, through rotated files too, until `isEnough` says so of the last one read. */
   async function readBack(isEnough: (entry: AuditEntry, count: number) => boolean): Promise<AuditEntry[]> {
     const entries: AuditEntry[] = [];
-    async function readAllOf(file: FileHandle): Promise<boolean> {
-      for await (const line of linesFromEnd(file)) {
+    async function readAllOf(fd: number): Promise<boolean> {
+      for await (const line of linesFromEnd(fd)) {
         const entry = parseEntry(line);
         if (entry && isEnough(entry, entries.push(entry))) return false;
       }
       return true;
     }
-    if (!(await withFile(readAllOf))) return entries;
+    if (!(await withLog(readAllOf))) return entries;
     for (const earlier of await rotatedFiles(path)) {
-      const file = await open(earlier);
-      if (!(await readAllOf(file).finally(() => file.close()))) break;
+      if (!(await withFile(() => openSync(earlier, "r"), readAllOf))) break;
     }
     return entries;
   }
@@ -81,16 +76,24 @@ export function auditLog(path: string) {
     readBack,
     recent: (limit: number): Promise<AuditEntry[]> => readBack((_, count) => count >= limit),
     checkWritable: (): Promise<void> =>
-      withFile(async (file) => {
-        if (!(await file.stat()).isFile()) throw new Error("it is not a regular file");
+      withLog((fd) => {
+        if (!fstatSync(fd).isFile()) throw new Error("it is not a regular file");
       }),
   };
 }
 
-async function endsMidLine(file: FileHandle, size: number): Promise<boolean> {
-  if (size === 0) return false;
-  const { buffer } = await file.read(Buffer.alloc(1), 0, 1, size - 1);
-  return buffer.toString() !== "\n";
+async function withFile<T>(open: () => number, use: (fd: number) => T | Promise<T>): Promise<T> {
+  const fd = open();
+  try {
+    return await use(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+function endsMidLine(fd: number, size: number): boolean {
+  const last = Buffer.alloc(1);
+  return size > 0 && readSync(fd, last, 0, 1, size - 1) === 1 && last.toString() !== "\n";
 }
 
 function parseEntry(line: string): AuditEntry | undefined {

@@ -8,7 +8,7 @@ import { checkNewName, cleanPath, foldName, isNotePath, joinPath, withNoteExtens
 import { type FolderRules, liesIn } from "./rules/folder-rules.js";
 import type { Landmarks } from "./rules/landmarks.js";
 import { diskFailure } from "./store/failures.js";
-import { type Location, locate } from "./store/locate.js";
+import { type Location, locate, realPathOf } from "./store/locate.js";
 import { decodeNote, revisionOf } from "./store/note-bytes.js";
 import { readStoredFile } from "./store/read.js";
 import { templatePlaces } from "./templates/places.js";
@@ -139,8 +139,7 @@ export async function accessTo(parts: AccessParts) {
   /** Whether the note at this real path is one of the owner's templates, which the settings may name by a symlink. */
   async function isTemplate(path: string): Promise<boolean> {
     const named = await templatePlaces(readConfig);
-    const real = await Promise.all(named.map((place) => locate(realRoot, place).catch(() => ({ path: place }))));
-    return liesIn([...named, ...real.map((place) => place.path)], path);
+    return liesIn([...named, ...named.map((place) => realPathOf(realRoot, place))], path);
   }
 
   const hasFolder = async (given: string) => (await find(cleanPath(given))).kind === "folder";

@@ -1,12 +1,13 @@
+import { normalized } from "../base/unicode.js";
 import { VaultError } from "./errors.js";
 
-const MAX_PATH_CHARS = 1024;
+export const MAX_PATH_CHARS = 1024;
 const MAX_NAME_BYTES = 255;
 const WINDOWS_FORBIDDEN = /[*"<>?|]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 /** The form in which names are compared: two that differ only in case or Unicode form are the same. */
 export function foldName(name: string): string {
-  return name.normalize("NFC").toLowerCase();
+  return normalized(name).toLowerCase();
 }
 
 export function isNotePath(path: string): boolean {

@@ -5,7 +5,7 @@ import type { Log } from "../base/log.js";
 import { keepIndex } from "./index/keeper.js";
 import { landmarks } from "./rules/landmarks.js";
 import { oversight } from "./rules/oversight.js";
-import { configReader } from "./store/read.js";
+import { configReader } from "./store/config-files.js";
 import { type OpenVault, vaultSet } from "./vault-set.js";
 import { historyIn } from "./writes/history.js";
 import { DEFAULT_RETENTION, type Retention } from "./writes/retention.js";
@@ -49,7 +49,10 @@ export async function openVaults(options: VaultsOptions) {
     log = SILENT,
   } = options;
   const db = openDurableDatabase(join(stateDir, "history.db"), "history");
-  const marks = landmarks(db);
+  const marks = landmarks(
+    db,
+    options.vaults.map(({ path }) => resolve(path)),
+  );
   const { reachVault } = marks;
   const writer = await openWriter(db, { lockFolder: stateDir, retention, writeLog, reachVault, log });
   const history = historyIn(db);

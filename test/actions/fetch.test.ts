@@ -15,7 +15,7 @@ test("a note comes as stored, in the shape that research clients expect", async 
     title: "Farm (old)",
     text: FARM,
     url: `${url}/open/default/Yard/Farm%20%28old%29.md`,
-    metadata: { modified: expect.any(String), tags: ["farm"], properties: { tags: ["farm"] } },
+    metadata: { modified: expect.any(String) },
     data: { filePath: "Yard/Farm (old).md", revision: expect.stringMatching(/^[0-9a-f]{16}$/), truncated: false },
   });
 });
@@ -29,6 +29,8 @@ test("a section, a block or the outline can be read alone", async () => {
   expect(await text({ id: "Farm", blockId: "count" })).toBe("Six of them. ^count");
   expect(await text({ id: "Farm#^count" })).toBe("Six of them. ^count");
   expect(await text({ id: "Farm", view: "outline" })).toBe("# Farm (line 4)\n## Hens (line 6)\n## Geese (line 10)\n");
+  const { metadata } = await ok("fetch", { id: "Farm", view: "outline" });
+  expect(metadata).toMatchObject({ tags: ["farm"], properties: { tags: ["farm"] } });
   expect(await text({ id: "C# tips" })).toBe("# Use\nit\n");
   expect(await text({ id: "C# tips.md#Use" })).toBe("# Use\nit\n");
   expect(await refused("not_found", "fetch", { id: "Farm#Hen" })).toContain("Hens");

@@ -162,3 +162,12 @@ test("the empty folder that an unmounted drive leaves is not an empty vault", as
   renameSync(`${vault.root} away`, vault.root);
   expect(await found("moss")).toEqual(["A.md"]);
 });
+
+test("a vault that moves, and has its hidden folder renamed, is not published either", async () => {
+  const [vault, stateDir, limits] = [makeVault({ "Private/A.md": "a" }), temporaryFolder(), { hidden: ["Private"] }];
+  await (await library({ vault }, stateDir)).checkLimits(limits);
+  const moved = makeVault();
+  renameSync(vault.at("Private"), moved.at("Personal"));
+  const view = (await library({ vault: moved }, stateDir)).within(limits).view();
+  await expect(view.readNote("Personal/A")).rejects.toMatchObject({ code: "unavailable" });
+});

@@ -71,6 +71,8 @@ test("ids and refs carry their vault", async () => {
   expect([first.results[0].id, ...second]).toEqual(await found("budget", { vault: "*" }));
   expect(await ok("fetch", { id: "work:Plan.md" })).toMatchObject({ vault: "work", url: `${url}/open/work/Plan.md` });
   const [{ taskRef }] = (await ok("task_query", { vault: "WORK" })).data.tasks;
+  const homeRef = taskRef.replace("work:", "");
+  await refused("invalid_input", "update_task", { taskRefs: [taskRef, homeRef], status: "completed" });
   await ok("update_task", { taskRef, status: "in-progress" });
   await ok("append_note", { filePath: "work:@daily:2031-03-01", content: "x" });
   expect([work.read("Plan.md"), work.has("2031-03-01.md"), vault.has("2031-03-01.md")]).toEqual([

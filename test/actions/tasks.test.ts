@@ -141,6 +141,7 @@ test("update_task finds a task by its words, clears a field, and refuses what is
   expect(await refused("invalid_input", "update_task", { taskRef })).toContain("Nothing to change");
   await refused("invalid_input", "update_task", { taskRef, filePath: "Home/Jobs", status: "completed" });
   await refused("invalid_input", "update_task", { taskText: "read", status: "completed" });
+  await refused("invalid_input", "update_task", { taskRef, newText: "x 🏁 delete", status: "completed" });
   await refused("ambiguous", "update_task", { filePath: "Work", taskText: "re", status: "completed" });
   expect(vault.read("Work.md")).not.toContain("[x]");
 });

@@ -20,7 +20,7 @@ test("any run of writes previews without a trace, and undoes back to the same by
     "- [ ] sow 🔁 every day 📅 2031-01-01",
     "- milk",
     "- milk",
-    "text é",
+    "text é \ud83d",
     "",
     "```",
   );

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { publicUrlOf } from "../../src/cli/settings/addresses.js";
 import { parseSettings } from "../../src/cli/settings/schema.js";
-import { namedVaults } from "../../src/cli/settings/vaults.js";
+import { namedVaults, requireVaults } from "../../src/cli/settings/vaults.js";
 
 test("the defaults are read-only and on loopback", () => {
   const settings = parseSettings({});
@@ -46,4 +46,9 @@ test("vaults come from all three kinds of variable, and no id twice", () => {
   expect(() => ids({ ...variables, OBSIDIAN_VAULT_HOME: "h" })).toThrow(
     'OBSIDIAN_VAULT_HOME names a second vault "home"',
   );
+});
+
+test.each(["notes", "notes/Work"])("a vault at %s cannot be served beside one at notes", (path) => {
+  const variables = { OBSIDIAN_VAULT_PATH: "notes", OBSIDIAN_VAULT_WORK: path };
+  expect(() => requireVaults(parseSettings(variables), variables)).toThrow("is inside the vault");
 });

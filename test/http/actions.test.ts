@@ -26,9 +26,10 @@ test.each([
   ["/fetch", { id: "A", colour: "red" }, 400, "Unknown argument: colour. fetch takes id, heading"],
   ["/fetch", { id: "A", view: "json" }, 400, 'view: Invalid option: expected one of "text"|"outline".'],
   ["/create_task", { tasks: [{ text: "a", due: "b" }] }, 400, "tasks.0 has unknown keys: due."],
+  ["/fetch", { id: "A", heading: " ".repeat(2001) }, 400, "heading: Too big"],
   ["/fetch", { id: "B" }, 404, "No note at B.md."],
   ["/create_note", { filePath: "A" }, 409, "A.md already exists."],
-])("POST %s %j is refused with %i", async (path, body, status, message) => {
+])("POST %s, case %#, is refused", async (path, body, status, message) => {
   const { post } = await connected({ "A.md": "a" });
   const response = await post(`/chatgpt/actions${path}`, body);
   expect([response.status, (await readJson(response)).error.message]).toEqual([
@@ -57,5 +58,7 @@ test("the rate limit is for each grant", async () => {
   const response = await post("/chatgpt/actions/create_note", { filePath: "B" });
   expect([response.status, Number(response.headers.get("retry-after")) > 0]).toEqual([429, true]);
   expect(auditLines(stateDir)).toMatchObject([{ status: "denied", error: "rate_limited" }]);
+  await Promise.all(Array.from({ length: 120 }, () => post("/chatgpt/actions/create_note", { filePath: "B" })));
+  expect(auditLines(stateDir)).toHaveLength(100);
   await (await callerOf(url)).ok("fetch", { id: "A" });
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { WRITE } from "../../base/scopes.js";
 import { appendToNote } from "../../vault/edits/notes.js";
-import { defineAction, inputOf } from "../action.js";
+import { defineAction, inputOf, shortText } from "../action.js";
 import { filePath, revision, writeOutput, writeResult } from "../write-result.js";
 
 export const appendNote = defineAction({
@@ -16,8 +16,8 @@ export const appendNote = defineAction({
     filePath,
     content: z.string(),
     mode: z.enum(["append", "prepend"]).default("append"),
-    heading: z.string().optional().describe("An existing heading to add under"),
-    blockId: z.string().optional(),
+    heading: shortText.optional().describe("An existing heading to add under"),
+    blockId: shortText.optional(),
     createIfMissing: z.boolean().optional(),
     revision,
   }),

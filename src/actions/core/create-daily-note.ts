@@ -2,7 +2,7 @@ import { z } from "zod";
 import { WRITE } from "../../base/scopes.js";
 import { ensurePeriodicNote } from "../../vault/edits/notes.js";
 import { PERIODS } from "../../vault/periodic/notes.js";
-import { defineAction, inputOf } from "../action.js";
+import { defineAction, inputOf, shortText } from "../action.js";
 import { writeOutput, writeResult } from "../write-result.js";
 
 export const createDailyNote = defineAction({
@@ -12,7 +12,7 @@ export const createDailyNote = defineAction({
   scope: WRITE,
   idempotent: true,
   input: inputOf({
-    date: z.string().optional().describe("ISO or English; default today"),
+    date: shortText.optional().describe("ISO or English; default today"),
     period: z.enum(PERIODS).default("daily"),
   }),
   output: writeOutput({ created: z.boolean() }),

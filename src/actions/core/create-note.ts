@@ -2,7 +2,7 @@ import { z } from "zod";
 import { WRITE } from "../../base/scopes.js";
 import { createNote as create } from "../../vault/edits/notes.js";
 import { VaultError } from "../../vault/errors.js";
-import { defineAction, inputOf } from "../action.js";
+import { defineAction, inputOf, shortText } from "../action.js";
 import { writeOutput, writeResult } from "../write-result.js";
 
 export const createNote = defineAction({
@@ -12,9 +12,9 @@ export const createNote = defineAction({
   scope: WRITE,
   idempotent: true,
   input: inputOf({
-    filePath: z.string().describe("Such as Projects/Plan.md; ending in / makes a folder"),
+    filePath: shortText.describe("Such as Projects/Plan.md; ending in / makes a folder"),
     content: z.string().optional(),
-    template: z.string().optional().describe("A template's name or path; content follows it"),
+    template: shortText.optional().describe("A template's name or path; content follows it"),
     variables: z.record(z.string(), z.string()).optional().describe("Values for the template's {{names}}"),
   }),
   output: writeOutput({}),

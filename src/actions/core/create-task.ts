@@ -3,7 +3,7 @@ import { WRITE } from "../../base/scopes.js";
 import { createTasks } from "../../vault/edits/tasks.js";
 import { VaultError } from "../../vault/errors.js";
 import { taskRef } from "../../vault/tasks/ref.js";
-import { defineAction, inputOf } from "../action.js";
+import { defineAction, inputOf, shortText } from "../action.js";
 import { MAX_TASKS_PER_CALL, resolveFields, tags, taskFields } from "../task-fields.js";
 import { revision, writeOutput, writeResult } from "../write-result.js";
 
@@ -25,8 +25,8 @@ export const createTask = defineAction({
       .max(MAX_TASKS_PER_CALL)
       .optional()
       .describe("Instead of text; fields beside it are their defaults"),
-    filePath: z.string().default("@daily"),
-    section: z.string().optional().describe("An existing heading to add under"),
+    filePath: shortText.default("@daily"),
+    section: shortText.optional().describe("An existing heading to add under"),
     revision,
   }),
   output: writeOutput({ taskRef: z.string().optional(), taskRefs: z.array(z.string()).optional() }).extend({

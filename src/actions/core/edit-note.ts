@@ -1,17 +1,17 @@
 import { z } from "zod";
 import { DANGEROUS_WRITE } from "../../base/scopes.js";
 import { editNote as edit } from "../../vault/edits/notes.js";
-import { defineAction, inputOf } from "../action.js";
+import { defineAction, inputOf, shortText } from "../action.js";
 import { filePath, revision, writeOutput, writeResult } from "../write-result.js";
 
 const oneEdit = z.strictObject({
   find: z.string().optional().describe("Exact text that occurs once"),
-  heading: z.string().optional().describe("Its section's body, or where to find"),
-  blockId: z.string().optional(),
+  heading: shortText.optional().describe("Its body, subsections too; with find, where to look"),
+  blockId: shortText.optional(),
   replace: z.string().optional().describe("Empty removes"),
   all: z.boolean().optional().describe("Every match"),
   useRegex: z.boolean().optional(),
-  addBlockId: z.string().optional().describe("Give the target this ^id"),
+  addBlockId: shortText.optional().describe("Give the target this ^id"),
 });
 
 export const editNote = defineAction({

@@ -4,8 +4,8 @@ import { isPeriodicRange } from "../../vault/address.js";
 import { VaultError } from "../../vault/errors.js";
 import { type ParsedNote, parseNote } from "../../vault/note/parse.js";
 import { findBlock, findHeading } from "../../vault/note/sections.js";
-import { type ActionContext, defineAction, inputOf } from "../action.js";
-import { documentOutput, excerpt, maxChars, noteDocument } from "../document.js";
+import { type ActionContext, defineAction, inputOf, shortText } from "../action.js";
+import { documentOutput, excerpt, maxChars, metadataOf, noteDocument } from "../document.js";
 
 /** What follows `#` in an id: a heading, `^` and a block id, or `@outline`. */
 type Part = string | undefined;
@@ -20,12 +20,12 @@ export const fetchNote = defineAction({
   scope: READ,
   idempotent: true,
   input: inputOf({
-    id: z.string().max(2000).describe("Path or id; may end in #Heading"),
-    heading: z.string().optional().describe("Only this section"),
-    blockId: z.string().optional(),
+    id: shortText.describe("Path or id; may end in #Heading"),
+    heading: shortText.optional().describe("Only this section"),
+    blockId: shortText.optional(),
     offset: z.int().min(0).optional(),
     maxChars,
-    view: z.enum(["text", "outline"]).optional().describe("outline lists the headings"),
+    view: z.enum(["text", "outline"]).optional().describe("outline gives headings, tags and properties"),
   }),
   output: documentOutput,
   target: (input) => input.id,
@@ -46,8 +46,9 @@ export const fetchNote = defineAction({
       return { id: context.noteId(address), title: address, url, metadata, ...excerpt(idOf(address), text, window) };
     }
     const note = await context.vault.readNote(address);
-    const parsed = parseNote(note.text);
-    return noteDocument(context, note, parsed, excerpt(idOf(note.path), textOf(parsed, part), window));
+    const parsed = part === undefined ? undefined : parseNote(note.text);
+    const text = parsed ? textOf(parsed, part) : note.text;
+    return noteDocument(context, note, excerpt(idOf(note.path), text, window), parsed && metadataOf(parsed));
   },
 });
 

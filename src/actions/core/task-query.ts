@@ -5,7 +5,7 @@ import { parseDayRange } from "../../vault/dates/ranges.js";
 import { VaultError } from "../../vault/errors.js";
 import { DATE_COLUMNS, STATUS_TYPES, TASK_SORTS, type TaskFilter } from "../../vault/index/task-filter.js";
 import { taskRef } from "../../vault/tasks/ref.js";
-import { defineAction, inputOf } from "../action.js";
+import { defineAction, inputOf, shortText } from "../action.js";
 import { pageArguments, pageOutput, pager } from "../paging.js";
 import { priority, tags } from "../task-fields.js";
 import { listedTask, listedTaskOutput, summarize, summaryOutput, TABLE_HEAD, tableRow } from "../task-formats.js";
@@ -14,15 +14,14 @@ const keysOf = <Key extends string>(table: Record<Key, unknown>) => Object.keys(
 
 const input = inputOf({
   status: z.enum(keysOf(STATUS_TYPES)).default("incomplete").describe("incomplete includes in-progress"),
-  dateRange: z
-    .string()
+  dateRange: shortText
     .optional()
     .describe("today, overdue, upcoming, this-week, last-month, a date, A..B, or ..today for all due by now"),
   dateField: z
     .enum(keysOf(DATE_COLUMNS))
     .optional()
     .describe("Default: due, or done for completed tasks. happens is any of due, scheduled, start"),
-  folder: z.string().optional().describe("Only this folder or note"),
+  folder: shortText.optional().describe("Only this folder or note"),
   tags: tags.describe("Must have all"),
   priority,
   text: z.string().max(500).optional().describe("Words in the task"),

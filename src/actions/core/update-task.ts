@@ -5,22 +5,22 @@ import { VaultError } from "../../vault/errors.js";
 import type { Checkbox } from "../../vault/tasks/checkboxes.js";
 import { readTask } from "../../vault/tasks/facts.js";
 import { parseTaskRef, taskRef } from "../../vault/tasks/ref.js";
-import { type ActionContext, defineAction, inputOf } from "../action.js";
+import { type ActionContext, defineAction, inputOf, shortText } from "../action.js";
 import { MAX_TASKS_PER_CALL, resolveFields, tags, taskFields } from "../task-fields.js";
 import { listedTask, listedTaskOutput } from "../task-formats.js";
 import { revision, writeOutput, writeResult } from "../write-result.js";
 
 const input = inputOf({
-  taskRef: z.string().optional().describe("From task_query"),
-  taskRefs: z.array(z.string()).min(1).max(MAX_TASKS_PER_CALL).optional().describe("The same change for each"),
-  filePath: z.string().optional(),
-  taskText: z.string().optional().describe("Words of one task in filePath"),
-  status: z.string().optional().describe("completed, incomplete, in-progress, cancelled, or a custom status symbol"),
+  taskRef: shortText.optional().describe("From task_query"),
+  taskRefs: z.array(shortText).min(1).max(MAX_TASKS_PER_CALL).optional().describe("The same change for each"),
+  filePath: shortText.optional(),
+  taskText: shortText.optional().describe("Words of one task in filePath"),
+  status: shortText.optional().describe("completed, incomplete, in-progress, cancelled, or a custom status symbol"),
   newText: z.string().optional(),
   ...taskFields,
   addTags: tags,
   removeTags: tags,
-  targetSection: z.string().optional().describe("Move under this heading"),
+  targetSection: shortText.optional().describe("Move under this heading"),
   revision,
 });
 
@@ -76,10 +76,18 @@ export const updateTask = defineAction({
   },
 });
 
+/** Unlike a path, a ref with no prefix is from the default vault, and another may well have the same line. */
+function addressOfRef(noteId: string, context: ActionContext): string {
+  const address = context.address(noteId);
+  if (context.noteId(address) === noteId) return address;
+  const advice = "Pass refs as task_query gave them, those of one vault in each call.";
+  throw new VaultError("invalid_input", `The task in ${noteId} is not in the vault ${context.vault.id}. ${advice}`);
+}
+
 function targetsOf({ taskRef, taskRefs, filePath, taskText }: z.output<typeof input>, context: ActionContext) {
   if ([taskRef, taskRefs, taskText].filter((way) => way !== undefined).length === 1) {
     const refs = (taskRef === undefined ? taskRefs : [taskRef])?.map(parseTaskRef);
-    if (refs) return refs.map((ref) => ({ address: context.address(ref.noteId), target: { ref } }));
+    if (refs) return refs.map((ref) => ({ address: addressOfRef(ref.noteId, context), target: { ref } }));
     if (filePath && taskText) return [{ address: context.address(filePath), target: { taskText } }];
   }
   throw new VaultError("invalid_input", "Name the task in one way: taskRef, taskRefs, or filePath with taskText.");

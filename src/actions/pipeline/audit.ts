@@ -1,12 +1,12 @@
 import type { AuditEntry, AuditLog } from "../../audit/log.js";
 import type { Caller, Scope } from "../../base/scopes.js";
 import { sha256 } from "../../base/secrets.js";
+import { MAX_PATH_CHARS } from "../../vault/paths.js";
 import type { WriteLog } from "../../vault/writes/write-log.js";
 import type { Action } from "../action.js";
 import { shorten } from "../envelope.js";
 import { isRecord } from "./validate.js";
 
-const MAX_PATH_CHARS = 1024;
 /** How far out of order the lines of several processes, and a corrected clock, may put the log. */
 const DISORDER_MS = 5 * 60_000;
 
@@ -18,12 +18,13 @@ export interface Attempt {
   needed: Scope;
   vault?: string;
   target?: string;
+  isUnaudited?: boolean;
 }
 
-type Ending = Pick<AuditEntry, "status"> &
+type Verdict = Pick<AuditEntry, "status"> &
   Partial<Pick<AuditEntry, "resultPath" | "writeId" | "error" | "paths" | "repeatOf">>;
 
-export function auditEntry({ action, caller, input, needed, vault, target }: Attempt, ending: Ending): AuditEntry {
+export function auditEntry({ action, caller, input, needed, vault, target }: Attempt, verdict: Verdict): AuditEntry {
   const given = isRecord(input) ? input : {};
   const targetPath = target ?? given.filePath;
   const mode = action.input.shape.mode?.safeParse(given.mode ?? undefined).data;
@@ -36,9 +37,9 @@ export function auditEntry({ action, caller, input, needed, vault, target }: Att
     vault: vault ?? null,
     targetPath: typeof targetPath === "string" ? shorten(targetPath, MAX_PATH_CHARS) : null,
     mode: mode ?? null,
-    ...ending,
-    resultPath: ending.resultPath ?? null,
-    writeId: ending.writeId ?? null,
+    ...verdict,
+    resultPath: verdict.resultPath ?? null,
+    writeId: verdict.writeId ?? null,
     inputSummary: summarize(action, given),
   };
 }
@@ -59,7 +60,8 @@ export function asWriteLog(audit: AuditLog): WriteLog {
   return {
     checkWritable: audit.checkWritable,
     add(record, made) {
-      const entry = record as AuditEntry;
+      // After a crash this may be much later, and `recall` relies on the lines being in order of time.
+      const entry = { ...(record as AuditEntry), time: new Date().toISOString() };
       return audit.append(made ? entry : { ...entry, status: "error", resultPath: null, error: "interrupted" });
     },
     async recall(writeId, startedAt) {

@@ -4,6 +4,7 @@ import type { Log } from "../../base/log.js";
 import { type Caller, READ, type Scope } from "../../base/scopes.js";
 import { VaultError } from "../../vault/errors.js";
 import type { Vaults } from "../../vault/vaults.js";
+import { InterruptedWriteError } from "../../vault/writes/writer.js";
 import { type Action, scopeFor } from "../action.js";
 import { ACTIONS } from "../catalog.js";
 import { type Envelope, type ErrorCode, failure } from "../envelope.js";
@@ -39,6 +40,8 @@ export interface Call {
 export type Answer = { envelope: Envelope } & Hints;
 
 const DENIALS: ErrorCode[] = ["insufficient_scope", "forbidden", "rate_limited"];
+/** Of the calls past a minute's limit, only so many are audited, or a runaway client could fill the disk. */
+const AUDITED_EXCESS = 100;
 
 export type Pipeline = ReturnType<typeof actionPipeline>;
 
@@ -49,11 +52,12 @@ export function actionPipeline(options: PipelineOptions) {
   const countCall = rateLimiter(callsPerMinute);
   const vaultsOf = (caller: Caller) => vaults.within(ceiling, caller.limits ?? {});
 
-  function refuseRate({ grantId }: Caller): Refusal | undefined {
-    const retryAfterSeconds = countCall(grantId);
-    if (retryAfterSeconds === undefined) return undefined;
+  function checkRate(attempt: Attempt): void {
+    const { excess = 0, retryAfterSeconds } = countCall(attempt.caller.grantId) ?? {};
+    if (excess === 0) return;
+    attempt.isUnaudited = excess > AUDITED_EXCESS;
     const message = `More than ${callsPerMinute} calls in a minute. Wait ${retryAfterSeconds} seconds.`;
-    return new Refusal("rate_limited", message, { isForClient: true, retryAfterSeconds });
+    throw new Refusal("rate_limited", message, { isForClient: true, retryAfterSeconds });
   }
 
   function refuseScope({ action, caller, needed }: Attempt): Refusal | undefined {
@@ -84,11 +88,11 @@ export function actionPipeline(options: PipelineOptions) {
   }
 
   async function perform(attempt: Attempt, { unreadable }: Call): Promise<Envelope> {
-    const tooFast = refuseRate(attempt.caller);
+    checkRate(attempt);
     const understood = unreadable ? Promise.reject(unreadable) : understand(attempt);
     // A caller without the right is told just that, whatever else is wrong with its call.
     await understood.catch(() => {});
-    const refusal = tooFast ?? refuseScope(attempt);
+    const refusal = refuseScope(attempt);
     if (refusal) throw refusal;
     const { input, context, vault } = await understood;
     return { success: true, action: attempt.action.name, vault, ...(await attempt.action.run(input, context)) };
@@ -96,7 +100,7 @@ export function actionPipeline(options: PipelineOptions) {
 
   async function refuse(attempt: Attempt, error: unknown, log: Log): Promise<Answer> {
     const { code, message, hints } = asRefusal(error, attempt.action, log);
-    if (attempt.action.scope !== READ) {
+    if (attempt.action.scope !== READ && !attempt.isUnaudited && !(error instanceof InterruptedWriteError)) {
       const entry = auditEntry(attempt, { status: DENIALS.includes(code) ? "denied" : "error", error: code });
       await audit.append(entry).catch((err) => log.error({ err, entry }, "could not audit a refused write"));
     }

@@ -1,10 +1,10 @@
 const WINDOW_MS = 60_000;
 
-/** Returns a function that counts a grant's call, and gives the seconds to wait if that was one too many. */
-export function rateLimiter(callsPerMinute: number): (grantId: string) => number | undefined {
+/** Returns a function that counts a grant's call. Of one too many, it tells how many too many, and how long to wait. */
+export function rateLimiter(callsPerMinute: number) {
   const calls = new Map<string, number>();
   let windowEnd = 0;
-  return (grantId) => {
+  return (grantId: string): { excess: number; retryAfterSeconds: number } | undefined => {
     if (callsPerMinute === 0) return undefined;
     const now = performance.now();
     if (now >= windowEnd) {
@@ -13,6 +13,7 @@ export function rateLimiter(callsPerMinute: number): (grantId: string) => number
     }
     const count = (calls.get(grantId) ?? 0) + 1;
     calls.set(grantId, count);
-    return count > callsPerMinute ? Math.ceil((windowEnd - now) / 1000) : undefined;
+    if (count <= callsPerMinute) return undefined;
+    return { excess: count - callsPerMinute, retryAfterSeconds: Math.ceil((windowEnd - now) / 1000) };
   };
 }

@@ -10,8 +10,8 @@ import { type Attempt, auditEntry } from "./audit.js";
 import { Refusal } from "./refusal.js";
 import type { Input } from "./validate.js";
 
-/** The result around a diff may list a hundred tasks. */
-const DIFF_BUDGET = 30_000;
+/** A write's own result and its diff each get this much of the 60,000 characters. */
+const BUDGET = 29_000;
 
 /** What every write has in common: the guard on active text, the preview, the retry key and the audit line. */
 export function writeFor(attempt: Attempt, { dryRun, requestId, ...input }: Input, vault: VaultView, audit: AuditLog) {
@@ -19,6 +19,9 @@ export function writeFor(attempt: Attempt, { dryRun, requestId, ...input }: Inpu
 
   async function guarded<Result>(plan: (draft: Draft) => Promise<Result>, draft: Draft): Promise<Result> {
     const result = await plan(draft);
+    if (JSON.stringify(result).length > BUDGET) {
+      throw new Refusal("too_large", "The result would be too long, so nothing was written. Send fewer tasks at once.");
+    }
     const reason = caller.scopes.includes(DANGEROUS_WRITE) ? undefined : await whyActive(draft);
     if (reason === undefined) return result;
     // No challenge goes with this: text that a model was talked into must not ask the owner for more rights.
@@ -27,7 +30,7 @@ export function writeFor(attempt: Attempt, { dryRun, requestId, ...input }: Inpu
 
   async function preview<Result extends Outcome>(plan: (draft: Draft) => Promise<Result>): Promise<Result> {
     const { result, diff, revision } = await vault.preview(plan);
-    const end = fittingEnd(diff, 0, DIFF_BUDGET);
+    const end = fittingEnd(diff, 0, BUDGET);
     const cut = end < diff.length && {
       truncated: true,
       notice: "The diff is cut. Preview a smaller change to see all of it.",

@@ -31,6 +31,13 @@ export function namedVaults(settings: Settings, variables: Variables): NamedVaul
 
 export function requireVaults(settings: Settings, variables: Variables): NamedVault[] {
   const vaults = namedVaults(settings, variables);
+  // A folder hidden in one would be served through the other.
+  for (const vault of vaults)
+    checkOutsideVaults(
+      vault.setting,
+      vault.path,
+      vaults.filter((other) => other !== vault),
+    );
   if (vaults.length > 0) return vaults;
   throw new SetupError("No vault folder is set. Put OBSIDIAN_VAULT_PATH=/path/to/your/vault in .env.");
 }

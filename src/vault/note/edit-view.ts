@@ -1,3 +1,5 @@
+import { normalized } from "../../base/unicode.js";
+
 /** Line breaks, letters with their marks, and the lone characters that may have another canonical form. */
 const VARIABLE =
   /\r\n?|[^\n][\p{M}\u1160-\u11ff]{1,30}|(?=[^\p{Script=Latin}\p{ASCII}]|[\u212a\u212b])\p{Changes_When_NFKC_Casefolded}/gu;
@@ -16,7 +18,7 @@ export function viewOf(stored: string): View {
   const shifts: number[] = [];
   let shift = 0;
   const text = stored.replace(VARIABLE, (piece, offset: number) => {
-    const normal = piece.startsWith("\r") ? "\n" : piece.normalize("NFC");
+    const normal = piece.startsWith("\r") ? "\n" : normalized(piece);
     if (normal === piece) return piece;
     starts.push(offset - shift);
     ends.push(offset - shift + normal.length);

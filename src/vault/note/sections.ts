@@ -1,3 +1,4 @@
+import { normalized } from "../../base/unicode.js";
 import { VaultError } from "../errors.js";
 import type { Block, Heading, ParsedNote } from "./parse.js";
 
@@ -94,7 +95,7 @@ function ambiguousHeading(note: ParsedNote, query: string, matches: Heading[]): 
 }
 
 export function fold(text: string): string {
-  return text.normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
+  return normalized(text).toLowerCase().replace(/\s+/g, " ").trim();
 }
 
 function listed<Item>(items: Item[], describe: (item: Item, index: number) => string): string {

@@ -1,3 +1,4 @@
+import { foldName } from "../paths.js";
 import { listProperty } from "./frontmatter.js";
 
 /** Anything but white space, ASCII punctuation other than `_-/`, and Unicode's two punctuation blocks. */
@@ -22,7 +23,7 @@ export function collectTags(properties: Record<string, unknown>, passages: strin
     .filter((tag) => nameAt(tag, 0) === tag);
   const tags = new Map<string, string>();
   for (const tag of listed.concat(passages.flatMap(inlineTags))) {
-    const key = tag.normalize("NFC").toLowerCase();
+    const key = foldName(tag);
     if (/\D/.test(tag) && !tags.has(key)) tags.set(key, tag);
   }
   return [...tags.values()];

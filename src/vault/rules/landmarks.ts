@@ -1,4 +1,5 @@
-import { readdir, stat } from "node:fs/promises";
+import { statSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Database } from "../../base/database.js";
 import { VaultError } from "../errors.js";
@@ -21,11 +22,10 @@ export class UnsettledFolderError extends VaultError {
 export type Landmarks = ReturnType<typeof landmarks>;
 
 /** Remembers vaults and hidden folders across restarts, so that one that moves fails closed. */
-export function landmarks(db: Database) {
+export function landmarks(db: Database, servedRoots: string[]) {
   const select = db
     .prepare<[string, string], string>("SELECT identity FROM landmarks WHERE vault_root = ? AND folder = ?")
     .pluck();
-  const selectAnywhere = db.prepare("SELECT 1 FROM landmarks WHERE folder = ?");
   const save = db.prepare("REPLACE INTO landmarks VALUES (?, ?, ?)");
   const remove = db.prepare("DELETE FROM landmarks WHERE vault_root = ? AND folder = ?");
   const lastFound = new Map<string, string | undefined>();
@@ -34,7 +34,7 @@ export function landmarks(db: Database) {
   async function reachVault(root: string): Promise<string> {
     const realRoot = await reachRoot(root);
     try {
-      const { dev, ino } = await stat(realRoot, { bigint: true });
+      const { dev, ino } = statSync(realRoot, { bigint: true });
       const known = select.get(realRoot, "");
       if (known === `${dev}:${ino}`) return realRoot;
       if ((await readdir(realRoot)).length > 0) save.run(realRoot, "", `${dev}:${ino}`);
@@ -57,7 +57,7 @@ export function landmarks(db: Database) {
     const known = select.get(realRoot, key);
     const found = await folderAt(realRoot, folder);
     if (!found) {
-      if (known === undefined && !isRequired && selectAnywhere.get(key)) return undefined;
+      if (known === undefined && !isRequired && (await isInAnyVault(key))) return undefined;
       throw new UnsettledFolderError(`The hidden folder ${folder} is ${known ? "gone" : "not there"}.`);
     }
     if (found.identity === known) return found.path;
@@ -66,6 +66,11 @@ export function landmarks(db: Database) {
     if (movedTo) throw new UnsettledFolderError(`The hidden folder ${folder} has moved to ${movedTo}.`);
     save.run(realRoot, key, found.identity);
     return found.path;
+  }
+
+  async function isInAnyVault(key: string): Promise<boolean> {
+    const realRoots = await Promise.all(servedRoots.map((root) => reachRoot(root).catch(() => root)));
+    return realRoots.some((realRoot) => select.get(realRoot, key) !== undefined);
   }
 
   /** Walks the vault only when the folder is not where it was last found. */
@@ -101,7 +106,7 @@ export async function folderAt(realRoot: string, folder: string) {
 }
 
 async function identityOf(folder: string): Promise<string> {
-  return `${(await stat(folder, { bigint: true })).ino}`;
+  return `${statSync(folder, { bigint: true }).ino}`;
 }
 
 async function findByIdentity(realRoot: string, parent: string, identity: string): Promise<string | undefined> {

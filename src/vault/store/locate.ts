@@ -1,9 +1,10 @@
-import { readdir, realpath, stat } from "node:fs/promises";
+import { realpathSync, statSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { errorCode } from "../../base/errors.js";
 import { VaultError } from "../errors.js";
 import { foldName, isDotPath, joinPath } from "../paths.js";
-import { diskFailure, isMissing, undefinedIfMissing } from "./failures.js";
+import { diskFailure, isMissing } from "./failures.js";
 
 export type Location =
   /** `path` is spelled as on disk, with symlinks resolved. */
@@ -16,7 +17,7 @@ export type Location =
 /** The vault's folder with symlinks resolved. */
 export async function reachRoot(root: string): Promise<string> {
   try {
-    return await realpath(root);
+    return realpathSync.native(root);
   } catch (error) {
     const reason = `The vault's folder cannot be reached (${errorCode(error)}).`;
     throw new VaultError("unavailable", `${reason} Try later, or tell the owner.`, { cause: error });
@@ -32,16 +33,27 @@ interface Ground {
 export async function locate(realRoot: string, path: string, isSeen: Ground["isSeen"] = () => true): Promise<Location> {
   const ground = { realRoot, isSeen };
   try {
-    return (await inspect(ground, path)) ?? (await locateLoosely(ground, path));
+    return inspect(ground, path) ?? (await locateLoosely(ground, path));
   } catch (error) {
     throw diskFailure(error, "read", path);
   }
 }
 
-async function inspect({ realRoot, isSeen }: Ground, path: string): Promise<Location | undefined> {
+/** Where a path leads through symlinks, or the path itself if it leads nowhere in the vault. */
+export function realPathOf(realRoot: string, path: string): string {
+  try {
+    return inspect({ realRoot, isSeen: () => true }, path)?.path ?? path;
+  } catch {
+    // What cannot be looked into cannot be written through either.
+    return path;
+  }
+}
+
+/** Synchronous, as the system answers these from memory in less time than a trip to the thread pool takes. */
+function inspect({ realRoot, isSeen }: Ground, path: string): Location | undefined {
   let real: string;
   try {
-    real = await realpath(join(realRoot, path));
+    real = realpathSync.native(join(realRoot, path));
   } catch (error) {
     if (isMissing(error) || errorCode(error) === "ELOOP") return undefined;
     throw error;
@@ -49,7 +61,7 @@ async function inspect({ realRoot, isSeen }: Ground, path: string): Promise<Loca
   const inside = relative(realRoot, real).split(sep).join("/");
   // A path outside the root starts with "..", so the dot rule covers it, except on another Windows drive.
   if (isDotPath(inside) || isAbsolute(inside) || !isSeen(inside, "folder")) return { kind: "blocked", path };
-  const stats = await stat(real).catch(undefinedIfMissing);
+  const stats = statSync(real, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (stats.isDirectory()) return { kind: "folder", path: inside };
   return stats.isFile() && isSeen(inside, "file") ? { kind: "file", path: inside } : { kind: "blocked", path };
@@ -75,7 +87,10 @@ async function entriesNamed(ground: Ground, folder: string, name: string): Promi
   const wanted = foldName(name);
   const entries = (await readdir(join(ground.realRoot, folder))).filter((entry) => foldName(entry) === wanted);
   const paths = entries.map((entry) => joinPath(folder, entry));
-  return Promise.all(paths.map(async (path) => (await inspect(ground, path)) ?? { kind: "blocked", path }));
+  const listed = paths.map((path): Location => inspect(ground, path) ?? { kind: "blocked", path });
+  // The disk may know the name by rules wider than ours, as with Apple's case folding or Windows' short names.
+  const known = inspect(ground, joinPath(folder, name));
+  return known && !listed.some(({ path }) => path === known.path) ? [...listed, known] : listed;
 }
 
 function choose(places: Location[], asked: string): Location {

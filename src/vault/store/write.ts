@@ -1,17 +1,21 @@
 import {
+  closeSync,
   constants,
   fstatSync,
   ftruncateSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
   readFileSync,
   readSync,
   unlinkSync,
   writeFileSync,
   writeSync,
 } from "node:fs";
-import { type FileHandle, lstat, mkdir, open, rmdir } from "node:fs/promises";
+import { rmdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { errorCode } from "../../base/errors.js";
-import { syncFolder } from "../../base/sync-folder.js";
+import { syncData, syncFolder } from "../../base/sync.js";
 import { undefinedIfMissing } from "./failures.js";
 import { commonPrefixLength, startsWithBytes } from "./note-bytes.js";
 import { OPEN_PLAIN_FILE } from "./read.js";
@@ -20,25 +24,26 @@ import { OPEN_PLAIN_FILE } from "./read.js";
 export type WriteOutcome = "written" | "changed" | "replaced";
 
 export async function createFolder(folder: string): Promise<void> {
-  const first = await mkdir(folder, { recursive: true });
+  const first = mkdirSync(folder, { recursive: true });
   for (let made = folder; first && made.length >= first.length; made = dirname(made)) await syncFolder(dirname(made));
 }
 
 export async function createFile(file: string, bytes: Buffer): Promise<WriteOutcome> {
   await createFolder(dirname(file));
-  let handle: FileHandle;
+  let fd: number;
   try {
-    handle = await open(file, "wx");
+    // Appending keeps what another program may add between the creation and our first byte.
+    fd = openSync(file, "ax");
   } catch (error) {
     if (errorCode(error) === "EEXIST") return "changed";
     throw error;
   }
   try {
-    await handle.writeFile(bytes);
-    await Promise.all([handle.sync(), syncFolder(dirname(file))]);
-    return await outcomeAt(file, handle);
+    writeFileSync(fd, bytes);
+    await Promise.all([syncData(fd), syncFolder(dirname(file))]);
+    return outcomeAt(file, fd);
   } finally {
-    await handle.close();
+    closeSync(fd);
   }
 }
 
@@ -67,21 +72,30 @@ export async function rewriteFile(
   file: string,
   { before, after, allowAppended }: { before: Buffer; after: Buffer; allowAppended: boolean },
 ): Promise<WriteOutcome> {
-  const handle = await open(file, constants.O_RDWR | OPEN_PLAIN_FILE).catch(undefinedIfMissing);
-  if (!handle) return "changed";
-  let appender: FileHandle | undefined;
+  const fd = openIfThere(file, constants.O_RDWR);
+  if (fd === undefined) return "changed";
+  let appendFd: number | undefined;
   try {
-    appender = await open(file, constants.O_WRONLY | constants.O_APPEND | OPEN_PLAIN_FILE).catch(undefinedIfMissing);
-    if (!appender || fstatSync(appender.fd).ino !== fstatSync(handle.fd).ino) return "changed";
+    appendFd = openIfThere(file, constants.O_WRONLY | constants.O_APPEND);
+    if (appendFd === undefined || fstatSync(appendFd).ino !== fstatSync(fd).ino) return "changed";
     // Synchronous from the check to the last byte, to leave other programs the smallest possible gap.
-    const current = readFrom(handle.fd, 0);
+    const current = readFrom(fd, 0);
     if (!(allowAppended ? startsWithBytes(current, before) : current.equals(before))) return "changed";
-    if (startsWithBytes(after, before)) writeFileSync(appender.fd, after.subarray(before.length));
-    else layOver(handle.fd, appender.fd, current, Buffer.concat([after, current.subarray(before.length)]));
-    await handle.datasync();
-    return await outcomeAt(file, handle);
+    if (startsWithBytes(after, before)) writeFileSync(appendFd, after.subarray(before.length));
+    else layOver(fd, appendFd, current, Buffer.concat([after, current.subarray(before.length)]));
+    await syncData(fd);
+    return outcomeAt(file, fd);
   } finally {
-    await Promise.all([handle.close(), appender?.close()]);
+    closeSync(fd);
+    if (appendFd !== undefined) closeSync(appendFd);
+  }
+}
+
+function openIfThere(file: string, flags: number): number | undefined {
+  try {
+    return openSync(file, flags | OPEN_PLAIN_FILE);
+  } catch (error) {
+    return undefinedIfMissing(error);
   }
 }
 
@@ -113,8 +127,8 @@ function writeAt(fd: number, bytes: Buffer, position: number): void {
 }
 
 /** Sync tools save by renaming a new file over the old one, which would leave our bytes in a file with no name. */
-async function outcomeAt(file: string, handle: FileHandle): Promise<WriteOutcome> {
-  const [named, written] = await Promise.all([lstat(file).catch(undefinedIfMissing), handle.stat()]);
+function outcomeAt(file: string, fd: number): WriteOutcome {
+  const [named, written] = [lstatSync(file, { throwIfNoEntry: false }), fstatSync(fd)];
   const movedWithOurBytes = !named && written.nlink > 0;
   return named?.ino === written.ino || movedWithOurBytes ? "written" : "replaced";
 }

@@ -75,6 +75,10 @@ function readNewText(newText: string, old: TaskLine, status: Status, settings: T
   if (old.blockId && written.blockId && written.blockId !== old.blockId) {
     throw new VaultError("invalid_input", `Links may point at the task's block id, ${old.blockId}. Leave it out.`);
   }
+  if (written.fields.onCompletion && written.fields.onCompletion[0] !== old.fields.onCompletion?.[0]) {
+    // Otherwise a grant that may only add could have any task deleted.
+    throw new VaultError("invalid_input", "newText cannot change what happens on completion. Leave that field out.");
+  }
   const filter = settings.globalFilter;
   let { description } = written;
   const leadsWithFilter = filter !== "" && old.description.startsWith(`${filter} `);

@@ -1,11 +1,10 @@
 import { VaultError } from "../errors.js";
 import { collectTags } from "../note/tags.js";
+import { foldName } from "../paths.js";
 import { lastField } from "./fields.js";
 
 // Code and links are matched only to be stepped over.
 const TAG_LIKE_WORD = /`[^`]*`|\[\[[^[\]]*\]\]|(?:^|\s)(#[^\s`[]+)/g;
-
-const fold = (tag: string) => tag.normalize().toLowerCase();
 
 /** The tags that Obsidian sees in a description, each with its `#`. */
 export function tagsIn(description: string): string[] {
@@ -14,21 +13,21 @@ export function tagsIn(description: string): string[] {
 
 /** Appends the tags that are not there yet. */
 export function withTags(description: string, tags: string[]): string {
-  const present = new Set(tagsIn(description).map(fold));
+  const present = new Set(tagsIn(description).map(foldName));
   let result = description;
   for (const tag of tags) {
-    if (!present.has(fold(tag))) result += ` ${tag}`;
-    present.add(fold(tag));
+    if (!present.has(foldName(tag))) result += ` ${tag}`;
+    present.add(foldName(tag));
   }
   return result.trimStart();
 }
 
 /** Takes out each tag and one space beside it. */
 export function withoutTags(description: string, tags: string[]): string {
-  const unwanted = new Set(tags.map(fold));
+  const unwanted = new Set(tags.map(foldName));
   const strip = (match: string, word = "") => {
     const tag = tagsIn(word)[0];
-    return tag && word.startsWith(tag) && unwanted.has(fold(tag)) ? word.slice(tag.length) : match;
+    return tag && word.startsWith(tag) && unwanted.has(foldName(tag)) ? word.slice(tag.length) : match;
   };
   return description.replace(TAG_LIKE_WORD, strip).trim();
 }

@@ -1,3 +1,4 @@
+import { normalized } from "../../base/unicode.js";
 import { VaultError } from "../errors.js";
 import type { Checkbox } from "./checkboxes.js";
 import { readTask } from "./facts.js";
@@ -23,16 +24,17 @@ const LONGEST_LISTED = 120;
 
 /** The one task that each target names. */
 export function findTargets(checkboxes: Checkbox[], targets: TaskTarget[], place: Place): Checkbox[] {
-  const tasks = checkboxes.flatMap((checkbox): Candidate[] => {
+  const candidate = (checkbox: Checkbox): Candidate[] => {
     const facts = readTask(checkbox.raw, place.path, place.settings);
     if (!facts) return [];
     return [{ checkbox, text: facts.text, isOpen: facts.status === "incomplete" || facts.status === "in-progress" }];
-  });
-  const byKey = new Map(tasks.map(({ checkbox }) => [taskKey(checkbox), checkbox]));
+  };
+  let byKey: Map<string, Checkbox> | undefined;
   return targets.map((target) => {
-    if ("taskText" in target) return findByText(tasks, target.taskText, place);
+    if ("taskText" in target) return findByText(checkboxes.flatMap(candidate), target.taskText, place);
+    byKey ??= new Map(checkboxes.map((checkbox) => [taskKey(checkbox), checkbox]));
     const checkbox = byKey.get(target.ref.key);
-    if (checkbox) return checkbox;
+    if (checkbox && candidate(checkbox).length > 0) return checkbox;
     throw new VaultError(
       "conflict",
       `The task ${target.ref.noteId}#${target.ref.key} has changed or gone since it was read, so nothing was ` +
@@ -42,7 +44,7 @@ export function findTargets(checkboxes: Checkbox[], targets: TaskTarget[], place
 }
 
 function fold(text: string): string {
-  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+  return normalized(text, "NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 }
 
 function findByText(tasks: Candidate[], taskText: string, { noteId, settings }: Place): Checkbox {

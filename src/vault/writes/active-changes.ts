@@ -8,9 +8,13 @@ import type { Draft } from "./draft.js";
  */
 export async function whyActive(draft: Draft): Promise<string | undefined> {
   const { readConfig, isTemplate } = draft.access;
-  for (const { path, owned, after } of draft.outcome().changes.filter(isNoteChange)) {
+  for (const { kind, path, owned, after } of draft.outcome().changes.filter(isNoteChange)) {
     if (await isTemplate(path))
       return `${path} is a template, which Obsidian copies into other notes. Write it elsewhere.`;
+    // Templates and queries put a note's name into text, as `<% tp.file.title %>` does.
+    if (kind === "create" && (await addedActiveText("", path, readConfig))) {
+      return "The note's name holds code or an embed. Choose a plain one.";
+    }
     const found = await addedActiveText(owned, after, readConfig);
     if (found) return `Line ${found.line + 1} of ${path}: ${found.advice}`;
   }

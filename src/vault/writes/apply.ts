@@ -25,7 +25,7 @@ export interface PreparedChange {
 export function prepare(change: Change): PreparedChange {
   const [before, after] = [Buffer.from(change.before), Buffer.from(change.after)];
   const stored = { ...withHunks(change), revisionAfter: revisionOf(after) };
-  return { before, after, splice: spliceOf(change, before, after), stored };
+  return { before, after, splice: spliceOf(stored, before, after), stored };
 }
 
 /** Returns false if another program got there first, so that the note has none of our text. */

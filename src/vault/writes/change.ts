@@ -1,3 +1,4 @@
+import type { Hunk } from "../hunks/hunk.js";
 import { commonPrefixLength, revisionOf } from "../store/note-bytes.js";
 
 export type NoteChangeKind = "edit" | "create" | "delete";
@@ -27,9 +28,15 @@ export interface Splice {
   revisionBefore: string;
   /** The whole note as it was, unless the change leaves all of that where it is. */
   original: Buffer | null;
+  /** To recognise the change in a note that someone else has edited too. */
+  hunks: Hunk[];
 }
 
-export function spliceOf({ kind, path }: Change, before: Buffer, after: Buffer): Splice {
+export function spliceOf(
+  { kind, path, hunks }: Pick<Splice, "kind" | "path" | "hunks">,
+  before: Buffer,
+  after: Buffer,
+): Splice {
   const start = commonPrefixLength(before, after);
   const room = Math.min(before.length, after.length) - start;
   let kept = 0;
@@ -37,6 +44,7 @@ export function spliceOf({ kind, path }: Change, before: Buffer, after: Buffer):
   return {
     kind,
     path,
+    hunks,
     start,
     removed: before.length - kept - start,
     inserted: after.subarray(start, after.length - kept),

@@ -41,7 +41,9 @@ export function startDraft(access: Access) {
   }
 
   function opened(path: string, start: string, stored: Note | undefined, newFolders: string[] = []): OpenNote {
-    function save(after: string, owned = start): Saved {
+    function save(text: string, owned = start): Saved {
+      // Half a surrogate pair cannot be stored, and the history has to hold what the disk does.
+      const after = text.toWellFormed();
       const bytes = Buffer.from(after);
       checkNoteSize(path, bytes.length);
       const saved = { path, revision: revisionOf(bytes), created: !stored };

@@ -46,8 +46,8 @@ export function journalIn(db: Database) {
   >(`
     SELECT sequence, id, started_at AS startedAt, vault_root AS root, record
     FROM writes WHERE state = 'pending' ORDER BY sequence`);
-  const selectSplices = db.prepare<[number], Splice>(`
-    SELECT kind, path, start, removed, inserted, original, revision_before AS revisionBefore
+  const selectSplices = db.prepare<[number], Omit<Splice, "hunks"> & { hunks: string }>(`
+    SELECT kind, path, start, removed, inserted, original, hunks, revision_before AS revisionBefore
     FROM changes JOIN splices USING (write_sequence, path) WHERE write_sequence = ? ORDER BY changes.rowid`);
   const selectLatest = db.prepare<[], number>("SELECT coalesce(max(sequence), 0) FROM writes").pluck();
   const selectWritten = db.prepare<[number, string], { sequence: number; path: string }>(`
@@ -78,7 +78,7 @@ export function journalIn(db: Database) {
     return selectPending.all().map(({ sequence, record, ...write }) => ({
       ...write,
       record: JSON.parse(record),
-      splices: selectSplices.all(sequence),
+      splices: selectSplices.all(sequence).map((row) => ({ ...row, hunks: JSON.parse(row.hunks) })),
     }));
   }
 

@@ -21,20 +21,25 @@ export function openWriteLock(folder: string): WriteLock {
   const turnstile = openLockFile(join(folder, "turnstile.lock"));
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function run<T>(work: () => Promise<T>): Promise<T> {
-    const deadline = Date.now() + PATIENCE_MS;
+  let lastHeldAt = 0;
+
+  async function run<T>(work: () => Promise<T>, queuedAt: number): Promise<T> {
+    // Behind a stuck process the whole queue gives up together, rather than landing long after its callers did.
+    const deadline = Math.max(queuedAt, lastHeldAt) + PATIENCE_MS;
     await acquire(turnstile, deadline);
     await acquire(lock, deadline).finally(() => turnstile.exec("ROLLBACK"));
     try {
       return await work();
     } finally {
       lock.exec("ROLLBACK");
+      lastHeldAt = Date.now();
     }
   }
 
   return {
     hold(work) {
-      const result = queue.then(() => run(work));
+      const queuedAt = Date.now();
+      const result = queue.then(() => run(work, queuedAt));
       queue = result.catch(() => {});
       return result;
     },

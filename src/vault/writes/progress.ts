@@ -1,4 +1,5 @@
-import { revisionOf, startsWithBytes } from "../store/note-bytes.js";
+import { revertHunks } from "../hunks/revert.js";
+import { revisionOf } from "../store/note-bytes.js";
 import type { Splice } from "./change.js";
 
 /** Where an interrupted change to a note stands, judged from the file as it is now. */
@@ -14,33 +15,27 @@ export function hasLanded(progress: Progress): boolean {
 }
 
 export function judgeProgress(splice: Splice, current: Buffer | undefined): Progress {
-  const { kind, start, removed, inserted, original } = splice;
+  const { kind, start, removed, inserted, original, hunks } = splice;
   if (!current) {
     if (kind === "delete") return { state: "written", before: original ?? Buffer.alloc(0) };
     return kind === "create" ? { state: "untouched" } : { state: "edited", holdsOurText: false };
   }
+  const edited = (): Progress => ({
+    state: "edited",
+    holdsOurText: kind !== "delete" && revertHunks(current.toString(), hunks, { unchanged: false }) !== undefined,
+  });
   const before = original ?? current.subarray(0, start);
-  if (revisionOf(before) !== splice.revisionBefore)
-    return { state: "edited", holdsOurText: current.includes(inserted) };
-  if (kind !== "create" && current.equals(before)) return { state: "untouched" };
+  if (revisionOf(before) !== splice.revisionBefore) return edited();
   const after = Buffer.concat([before.subarray(0, start), inserted, before.subarray(start + removed)]);
-  if (kind !== "delete" && current.equals(after)) return { state: "written", before, ours: after };
-  if (isMix(current, before, after)) return { state: "torn", before, ours: current };
-  const appendedSince = after.length >= before.length && after.length > 0 && startsWithBytes(current, after);
-  if (appendedSince) return { state: "written", before, ours: after };
-  return { state: "edited", holdsOurText: occurrences(current, inserted) > occurrences(before, inserted) };
+  // What lies beyond both versions was appended by another program since, and a restore keeps it.
+  const ours = current.subarray(0, Math.max(before.length, after.length));
+  if (kind !== "create" && ours.equals(before)) return { state: "untouched" };
+  if (kind !== "delete" && ours.equals(after)) return { state: "written", before, ours };
+  return isMix(ours, before, after) ? { state: "torn", before, ours } : edited();
 }
 
 /** Some of the new bytes laid over the old. After a power cut, space that was added but never filled reads as zeros. */
 function isMix(current: Buffer, before: Buffer, after: Buffer): boolean {
-  const lengths = [before.length, after.length];
-  if (current.length < Math.min(...lengths) || current.length > Math.max(...lengths)) return false;
+  if (current.length < Math.min(before.length, after.length)) return false;
   return current.every((byte, at) => byte === after[at] || byte === (before[at] ?? 0));
-}
-
-function occurrences(bytes: Buffer, part: Buffer): number {
-  let count = 0;
-  if (part.length === 0) return count;
-  for (let at = bytes.indexOf(part); at !== -1; at = bytes.indexOf(part, at + part.length)) count++;
-  return count;
 }

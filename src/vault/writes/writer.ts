@@ -39,6 +39,9 @@ export interface Written<T> {
   isRepeat?: true;
 }
 
+/** The write log hears of this write from the journal, so its caller must not record it as well. */
+export class InterruptedWriteError extends VaultError {}
+
 export const OWNER = "owner";
 
 export type Writer = Awaited<ReturnType<typeof openWriter>>;
@@ -121,7 +124,8 @@ export async function openWriter(
     const splices = changes.slice(0, touched).map(({ splice }) => splice);
     if (await rollBack(root, splices).catch(() => false)) return closeEntry(id, () => journal.discard(id));
     const message = "The write was interrupted and may be partly made. Fetch the note before you try again.";
-    throw new VaultError("unavailable", message, { cause });
+    await settle();
+    throw new InterruptedWriteError("unavailable", message, { cause });
   }
 
   /** The notes are already as they should be, so a failure here changes no answer. The next write settles the entry. */

@@ -119,3 +119,22 @@ test("an entry waits while its vault is away", async () => {
   await restart();
   expect([vault.read("A.md"), await statuses()]).toEqual(["one", ["error"]]);
 });
+
+test("a torn note that another program has appended to is restored, with what that program added", async () => {
+  const { vault, crash, restart, statuses } = crashSite();
+  crash({ "A.md": { before: "one\ntwo\n", after: "0\none\ntwo\n", found: "0\nontwo\no\ntheirs\n" } });
+  await restart();
+  expect([vault.read("A.md"), await statuses()]).toEqual(["one\ntwo\ntheirs\n", ["error"]]);
+});
+
+test.each([
+  ["- [ ] sow\n", "- [x] sow\n", "next\n- [ ] sow\n", "error"],
+  ["# A\n- pill\n- walk\n", "# A\n- pill\n- walk\n- pill\n", "# Log\n- pill\n- walk\n", "error"],
+  ["# A\n\none\ngone\ntwo\n", "# A\n\none\ntwo\n", "# A longer title\n\none\ntwo\n", "ok"],
+  ["# A\n\n- one\n", "# A\n\n- one\n- two\n", "# Log\n\n- one\n- two\n", "ok"],
+])("%j to %j, found edited as %j, is logged as %s", async (before, after, found, status) => {
+  const { vault, crash, restart, statuses } = crashSite();
+  crash({ "A.md": { before, after, found } });
+  await restart();
+  expect([vault.read("A.md"), await statuses()]).toEqual([found, [status]]);
+});

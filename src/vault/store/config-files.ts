@@ -1,0 +1,52 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { ConfigReader } from "../config.js";
+import { VaultError } from "../errors.js";
+import { diskFailure, isMissing } from "./failures.js";
+import { reachRoot } from "./locate.js";
+
+const USUAL_CONFIG_FOLDER = ".obsidian";
+const CLOCK_GRAIN_MS = 2000;
+
+/** Reads settings as they are at each call, so a change made in Obsidian applies at once. */
+export function configReader(root: string): ConfigReader {
+  const parsed = new Map<string, { stamp: string; content: unknown }>();
+  let folder: { name: string; rootStamp: number } | undefined;
+  return async (file) => {
+    try {
+      // A config folder cannot come or go without changing the vault's own folder.
+      const rootStamp = statSync(root).ctimeMs;
+      if (folder?.rootStamp !== rootStamp || isFresh(rootStamp)) folder = { name: findConfigFolder(root), rootStamp };
+      const path = join(root, folder.name, file);
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats) return undefined;
+      const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+      const known = parsed.get(path);
+      if (known?.stamp === stamp) return known.content;
+      const text = new TextDecoder().decode(await readFile(path));
+      const content: unknown = text.trim() ? JSON.parse(text) : undefined;
+      if (!isFresh(stats.ctimeMs)) parsed.set(path, { stamp, content });
+      return content;
+    } catch (error) {
+      if (isMissing(error)) return reachRoot(root).then(() => undefined);
+      if (!(error instanceof SyntaxError)) throw diskFailure(error, "read", `Obsidian's settings file ${file}`);
+      const advice = "The owner can repair it by saving those settings again in Obsidian.";
+      throw new VaultError("unavailable", `Obsidian's settings file ${file} is not valid JSON. ${advice}`);
+    }
+  };
+}
+
+/** The owner may have picked another dot-name for the config folder; nothing in the vault says which. */
+function findConfigFolder(root: string): string {
+  if (existsSync(join(root, USUAL_CONFIG_FOLDER))) return USUAL_CONFIG_FOLDER;
+  const holdsSettings = (name: string) =>
+    ["app.json", "core-plugins.json"].some((file) => existsSync(join(root, name, file)));
+  const dotNames = readdirSync(root).filter((name) => name.startsWith("."));
+  return dotNames.sort().find(holdsSettings) ?? USUAL_CONFIG_FOLDER;
+}
+
+/** Two changes within one tick of the file system's clock have the same time, so a recent time proves nothing. */
+function isFresh(changedAt: number): boolean {
+  return Date.now() - changedAt < CLOCK_GRAIN_MS;
+}
