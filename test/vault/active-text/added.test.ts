@@ -118,7 +118,11 @@ describe("Dataview's settings", () => {
   });
 });
 
-it.each(["```dataview\n", "![](", "`= a ``", "<style>"])("gets through a great many of %j", async (unit) => {
-  expect(["tangled", undefined]).toContain(await kindAdded("", unit.repeat(50_000)));
-  expect(await kindAdded("", `${unit.repeat(50_000)}\n\n<b onclick=a>`)).toBeDefined();
+it.each([
+  ["```dataview\n", "tangled"],
+  ["<style>", "tangled"],
+  ["![](", "remote-image"],
+  ["`= a ``", "tangled"],
+])("refuses what follows a great many of %j, as %s", async (unit, kind) => {
+  expect(await kindAdded("", `${unit.repeat(50_000)}\n\n<b onclick=a>`)).toBe(kind);
 });
