@@ -27,6 +27,7 @@ test.each([
   ["create_note", { filePath: "B", template: "Card", variables: { note: "<% run() %>" } }],
   ["create_note", { filePath: "Secret words", template: "Cover" }],
   ["create_note", { filePath: "B", template: "Clipped" }],
+  ["create_note", { filePath: "{{run()}}/B" }],
   ["create_note", { filePath: "`$= run()`", template: "Card" }],
 ])("%s %j needs dangerous-write", async (action, input) => {
   const { refused, owner, stateDir } = await adder();

@@ -11,9 +11,9 @@ export async function whyActive(draft: Draft): Promise<string | undefined> {
   for (const { kind, path, owned, after } of draft.outcome().changes.filter(isNoteChange)) {
     if (await isTemplate(path))
       return `${path} is a template, which Obsidian copies into other notes. Write it elsewhere.`;
-    // Templates and queries put a note's name into text, as `<% tp.file.title %>` does.
-    if (kind === "create" && (await addedActiveText("", path, readConfig))) {
-      return "The note's name holds code or an embed. Choose a plain one.";
+    // Templates and queries put a note's name into text, as `<% tp.file.title %>` does, and Tasks runs {{…}} there.
+    if (kind === "create" && (/\{\{|`/.test(path) || (await addedActiveText("", path, readConfig)))) {
+      return "The note's path could be read as code or an embed. Choose one without <%, {{, backticks or HTML.";
     }
     const found = await addedActiveText(owned, after, readConfig);
     if (found) return `Line ${found.line + 1} of ${path}: ${found.advice}`;
