@@ -1,7 +1,7 @@
 -- Times are milliseconds since 1970. Scopes are separated by spaces. Every hash is a SHA-256 of a random value.
 
 CREATE TABLE clients (
-  id TEXT PRIMARY KEY,            -- random, or the URL of a Client ID Metadata Document
+  id TEXT PRIMARY KEY,            -- random, self-contained, or the URL of a Client ID Metadata Document
   metadata TEXT NOT NULL,         -- JSON: {name?, redirectUris, authMethods, jwksUri?, jwks?}
   secret_hash BLOB,
   created_at INTEGER NOT NULL,
@@ -31,9 +31,11 @@ CREATE TABLE grants (
   id TEXT PRIMARY KEY,
   client_id TEXT NOT NULL REFERENCES clients,
   client_name TEXT,               -- as the consent page showed it
-  redirect_host TEXT NOT NULL,
+  redirect_host TEXT NOT NULL,    -- localhost for every loopback host
   audience TEXT NOT NULL,         -- the public URL that it is good for
   scopes TEXT NOT NULL,
+  limits TEXT NOT NULL,           -- JSON: {vaults?, read?, write?, hidden?}
+  limits_edition INTEGER NOT NULL, -- higher for limits that the owner set later; 0 if they never did
   auth_method TEXT,               -- none, client_secret or private_key_jwt; NULL until its code is redeemed
   generation INTEGER NOT NULL DEFAULT 0, -- of the refresh tokens that are still unspent
   rotated_at INTEGER,             -- when the generation before was spent
@@ -57,12 +59,16 @@ CREATE TABLE access_tokens (
   expires_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+CREATE INDEX access_tokens_by_grant ON access_tokens (grant_id, expires_at);
+
 CREATE TABLE refresh_tokens (
   hash BLOB PRIMARY KEY,
   grant_id TEXT NOT NULL REFERENCES grants ON DELETE CASCADE,
   generation INTEGER NOT NULL,
   expires_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+CREATE INDEX refresh_tokens_by_grant ON refresh_tokens (grant_id, generation, expires_at);
 
 -- Browsers in which the owner has given the right secret. Other people's wrong guesses do not count against them.
 CREATE TABLE known_browsers (

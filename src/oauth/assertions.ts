@@ -26,8 +26,19 @@ export async function assertedClientId(assertion: string): Promise<string | unde
   }
 }
 
+/** A verified assertion, which has yet to be spent. */
+export interface Assertion {
+  jtiHash: Buffer;
+  expiresAt: number;
+}
+
 /** `private_key_jwt`, RFC 7523 section 3. */
-export async function checkAssertion(context: Context, keySets: KeySets, client: Client, assertion: string) {
+export async function checkAssertion(
+  context: Context,
+  keySets: KeySets,
+  client: Client,
+  assertion: string,
+): Promise<Assertion> {
   const { publicUrl } = context.settings;
   const options: JWTVerifyOptions = {
     algorithms: ASSERTION_ALGORITHMS,
@@ -44,9 +55,18 @@ export async function checkAssertion(context: Context, keySets: KeySets, client:
   const { exp = 0, jti } = await attempt(KEYS_FRESH_MS).catch(() => attempt(KEYS_RETRY_MS));
 
   if (exp * SECOND > context.now() + MAX_LIFETIME_MS + CLOCK_TOLERANCE_MS) throw refused("exp is over an hour away");
-  const isFirstUse = context.db
+  return { jtiHash: sha256(JSON.stringify(jti)), expiresAt: Math.ceil(exp) * SECOND + CLOCK_TOLERANCE_MS };
+}
+
+/**
+ * Call it in the transaction that the assertion pays for. A hosted client signs assertions for any of its users, so one
+ * that came without a good code or token must leave no row behind.
+ */
+export function spendAssertion({ db }: Context, { id, assertion }: { id: string; assertion?: Assertion }): void {
+  if (!assertion) return;
+  const isFirstUse = db
     .prepare("INSERT INTO used_assertions (client_id, jti_hash, expires_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING")
-    .run(client.id, sha256(JSON.stringify(jti)), Math.ceil(exp) * SECOND + CLOCK_TOLERANCE_MS).changes;
+    .run(id, assertion.jtiHash, assertion.expiresAt).changes;
   if (!isFirstUse) throw refused("its jti has been used before");
 }
 

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import { unescape as percentDecode } from "node:querystring";
 import { sha256 } from "../base/secrets.js";
-import { ASSERTION_TYPE, assertedClientId, checkAssertion } from "./assertions.js";
+import { ASSERTION_TYPE, type Assertion, assertedClientId, checkAssertion } from "./assertions.js";
 import { type ClientDirectory, isDocumentUrl } from "./client-directory.js";
 import type { AuthMethod } from "./client-metadata.js";
 import { findClient } from "./clients.js";
@@ -21,6 +21,7 @@ export interface ClientRequest {
 export interface AuthenticatedClient {
   id: string;
   method: AuthMethod;
+  assertion?: Assertion;
 }
 
 export function createClientAuthenticator(context: Context, directory: ClientDirectory) {
@@ -37,7 +38,7 @@ export function createClientAuthenticator(context: Context, directory: ClientDir
     const method = assertion ? "private_key_jwt" : secret ? "client_secret" : "none";
     if (!client.authMethods.includes(method))
       throw new OAuthError("invalid_client", `This client authenticates by ${client.authMethods.join(" or ")}.`);
-    if (assertion) await checkAssertion(context, keySets, client, assertion);
+    if (assertion) return { id, method, assertion: await checkAssertion(context, keySets, client, assertion) };
     if (secret && !(client.secretHash && timingSafeEqual(sha256(secret), client.secretHash)))
       throw new OAuthError("invalid_client", "The client secret is wrong.");
     return { id, method };

@@ -1,7 +1,7 @@
 import { errorMessage } from "../base/errors.js";
 import { createAllowance } from "./allowance.js";
 import { parseClientDocument } from "./client-metadata.js";
-import { type Client, findClient, saveClient } from "./clients.js";
+import { type Client, findClient, saveClient, withoutSync } from "./clients.js";
 import { type Context, HOUR, MINUTE } from "./context.js";
 import { OAuthError } from "./errors.js";
 import { createSharedRuns } from "./shared-runs.js";
@@ -33,8 +33,8 @@ export function createClientDirectory(context: Context): ClientDirectory {
     } catch (error) {
       log.warn({ clientId: url, reason: errorMessage(error) }, "could not use a client's metadata document");
       // The last good copy serves meanwhile: a client's outage must not disconnect it.
-      const kept = db.prepare("UPDATE clients SET refetch_at = ? WHERE id = ?").run(now() + RETRY_MS, url).changes;
-      if (kept) return;
+      const postpone = db.prepare("UPDATE clients SET refetch_at = ? WHERE id = ?");
+      if (withoutSync(context, () => postpone.run(now() + RETRY_MS, url)).changes) return;
       // Why a fetch failed stays in the log, since it would tell a stranger which names exist on the owner's network.
       const reason = error instanceof OAuthError ? error.message : "Try again; the Vaultgate log has the cause.";
       throw new OAuthError("invalid_client", `The description that this app publishes could not be used. ${reason}`);

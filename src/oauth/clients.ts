@@ -1,7 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { randomSecret, sha256 } from "../base/secrets.js";
-import { type ClientMetadata, parseRegistration } from "./client-metadata.js";
-import { type Context, SECOND } from "./context.js";
+import type { ClientMetadata } from "./client-metadata.js";
+import type { Context } from "./context.js";
+import { unpackClient } from "./self-contained-ids.js";
 
 const MAX_WAITING_CLIENTS = 1000;
 
@@ -20,7 +19,10 @@ export function findClient({ db }: Context, id: string): Client | undefined {
        FROM clients WHERE id = ?`,
     )
     .get(id);
-  if (!row) return undefined;
+  if (!row) {
+    const unpacked = unpackClient(id);
+    return unpacked && { ...unpacked, id, refetchAt: null, approvedAt: null };
+  }
   const { metadata, ...columns } = row;
   return { ...(JSON.parse(metadata) as ClientMetadata), ...columns };
 }
@@ -34,8 +36,9 @@ interface NewClient {
 }
 
 /** When too many are waiting for approval, the network with the most loses its oldest: a flood displaces only itself. */
-export function saveClient({ db, now }: Context, { id, metadata, network, secretHash, refetchAt }: NewClient): void {
-  db.transaction(() => {
+export function saveClient(context: Context, { id, metadata, network, secretHash, refetchAt }: NewClient): void {
+  const { db, now } = context;
+  const save = db.transaction(() => {
     db.prepare(
       `INSERT INTO clients (id, metadata, secret_hash, created_at, refetch_at, network) VALUES (?, ?, ?, ?, ?, ?)
        ON CONFLICT (id) DO UPDATE SET metadata = excluded.metadata, refetch_at = excluded.refetch_at`,
@@ -48,25 +51,24 @@ export function saveClient({ db, now }: Context, { id, metadata, network, secret
            AND network = (SELECT network FROM waiting GROUP BY network ORDER BY count(*) DESC, min(rowid) LIMIT 1)
          ORDER BY created_at, rowid LIMIT 1)`,
     ).run(MAX_WAITING_CLIENTS);
-  }).immediate();
+  });
+  withoutSync(context, () => save.immediate());
 }
 
-/** RFC 7591. Anyone may register; it gives nothing until the owner approves. */
-export function registerClient(context: Context, body: unknown, network: string): object {
-  const { metadata, method } = parseRegistration(body);
-  const id = randomUUID();
-  const secret = metadata.authMethods.includes("client_secret") ? randomSecret() : undefined;
-  saveClient(context, { id, metadata, network, secretHash: secret ? sha256(secret) : undefined });
-  return {
-    client_id: id,
-    client_id_issued_at: Math.floor(context.now() / SECOND),
-    ...(secret && { client_secret: secret, client_secret_expires_at: 0 }),
-    client_name: metadata.name,
-    redirect_uris: metadata.redirectUris,
-    token_endpoint_auth_method: method,
-    jwks_uri: metadata.jwksUri,
-    jwks: metadata.jwks,
-    grant_types: ["authorization_code", "refresh_token"],
-    response_types: ["code"],
-  };
+/** From the owner's first approval, a client has a row for good. */
+export function keepClient({ db, now }: Context, { id, secretHash, refetchAt, approvedAt, ...metadata }: Client): void {
+  db.prepare(
+    `INSERT INTO clients (id, metadata, secret_hash, created_at, refetch_at, approved_at) VALUES (?, ?, ?, ?, ?, ?)
+     ON CONFLICT (id) DO UPDATE SET approved_at = excluded.approved_at, network = NULL`,
+  ).run(id, JSON.stringify(metadata), secretHash, now(), refetchAt, approvedAt ?? now());
+}
+
+/** For writes that a stranger can cause: waiting for the disk would stall every call. The next synced commit covers them. */
+export function withoutSync<T>({ db }: Context, write: () => T): T {
+  db.pragma("synchronous = NORMAL");
+  try {
+    return write();
+  } finally {
+    db.pragma("synchronous = FULL");
+  }
 }

@@ -5,7 +5,8 @@ import type { Scope } from "../base/scopes.js";
 export interface OAuthSettings {
   /** With no trailing slash. It is the issuer, and the audience of every token. */
   publicUrl: string;
-  adminSecret: string;
+  /** Asked at each use, so that a rotation counts at once. */
+  adminSecret(): string;
   scopes: readonly Scope[];
   storePath: string;
   tokenTtlSeconds: number;
@@ -23,6 +24,9 @@ export interface Context {
   /** The JSON at an HTTPS URL that a client named. */
   fetchDocument(url: string): Promise<unknown>;
 }
+
+/** The part of it that the owner's commands have too, with no server running. */
+export type Store = Pick<Context, "db" | "log" | "now">;
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;

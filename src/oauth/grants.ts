@@ -3,7 +3,9 @@ import type { Scope } from "../base/scopes.js";
 import { randomSecret, sha256 } from "../base/secrets.js";
 import type { AuthorizationRequest } from "./authorization-request.js";
 import type { AuthMethod } from "./client-metadata.js";
-import { type Context, MINUTE } from "./context.js";
+import { keepClient } from "./clients.js";
+import { type Context, MINUTE, type Store } from "./context.js";
+import { inheritedLimits } from "./grant-limits.js";
 import { redirectHost } from "./redirects.js";
 
 const CODE_LIFETIME_MS = 5 * MINUTE;
@@ -25,14 +27,12 @@ export function createGrant(context: Context, request: AuthorizationRequest, sco
   const id = randomUUID();
   const code = randomSecret();
   const host = redirectHost(request);
-  db.prepare("UPDATE clients SET approved_at = coalesce(approved_at, ?), network = NULL WHERE id = ?").run(
-    now(),
-    client.id,
-  );
+  const { limits, edition } = inheritedLimits(context, client.id, host);
+  keepClient(context, client);
   db.prepare(
-    `INSERT INTO grants (id, client_id, client_name, redirect_host, audience, scopes, created_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?)`,
-  ).run(id, client.id, client.name, host, settings.publicUrl, scopes.join(" "), now());
+    `INSERT INTO grants (id, client_id, client_name, redirect_host, audience, scopes, limits, limits_edition, created_at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  ).run(id, client.id, client.name, host, settings.publicUrl, scopes.join(" "), limits, edition, now());
   db.prepare("INSERT INTO codes (hash, grant_id, redirect_uri, code_challenge, expires_at) VALUES (?, ?, ?, ?, ?)").run(
     sha256(code),
     id,
@@ -55,8 +55,8 @@ export function findLiveGrant({ db, settings }: Context, id: string, clientId: s
 }
 
 /** Its tokens stop working at once, in every process. */
-export function revokeGrant({ db, log, now }: Context, grant: Grant, reason: string): void {
-  db.prepare("UPDATE grants SET revoked_at = ? WHERE id = ?").run(now(), grant.id);
+export function revokeGrant({ db, log, now }: Store, grant: Pick<Grant, "id" | "clientId">, reason: string): void {
+  db.prepare("UPDATE grants SET revoked_at = coalesce(revoked_at, ?) WHERE id = ?").run(now(), grant.id);
   log.warn({ grantId: grant.id, clientId: grant.clientId, reason }, "a grant was revoked");
 }
 

@@ -40,6 +40,7 @@ export function startHousekeeping({ db, log, now }: Context) {
     noteUse(grantId: string): void {
       lastUses.set(grantId, now());
     },
+    run,
     stop(): void {
       clearInterval(timer);
       run();

@@ -8,7 +8,7 @@ export const KNOWN_BROWSER_MS = 365 * DAY;
 
 export interface Visitor {
   network: string;
-  /** From the cookie that a browser gets on approving. It only picks the allowance: the secret is still needed. */
+  /** From the cookie that a browser gets for the right secret. It only picks the allowance: the secret is still needed. */
   browserToken: string | undefined;
 }
 
@@ -28,9 +28,9 @@ export function createSecretCheck(context: Context) {
     const waitMs = allowance.waitFor(key);
     if (waitMs > 0) return { reason: "paused", waitMs };
     // Pasting on a phone often brings a space along.
-    if (isSameSecret(secret.trim(), settings.adminSecret.trim())) return undefined;
+    if (isSameSecret(secret.trim(), settings.adminSecret().trim())) return undefined;
     allowance.spend(key);
-    log.warn({ network }, "wrong admin secret on the consent page");
+    log.warn({ network }, "wrong admin secret");
     return { reason: "wrong" };
   };
 }

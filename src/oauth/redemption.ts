@@ -1,4 +1,7 @@
+import type { Scope } from "../base/scopes.js";
 import { sha256 } from "../base/secrets.js";
+import { createAllowance } from "./allowance.js";
+import { spendAssertion } from "./assertions.js";
 import type { AuthenticatedClient } from "./client-authentication.js";
 import { type Context, SECOND } from "./context.js";
 import { OAuthError } from "./errors.js";
@@ -8,18 +11,40 @@ import { checkResource } from "./resource.js";
 import { parseScopes } from "./scopes.js";
 import { issueTokens, type TokenResponse } from "./tokens.js";
 
+const ISSUES_PER_GRANT = 300;
+
 /** A refusal that revokes is returned, because throwing would roll the revocation back. */
-type Redemption = (context: Context, client: AuthenticatedClient, params: Params) => TokenResponse | OAuthError;
+type Redemption = (
+  context: Context,
+  client: AuthenticatedClient,
+  params: Params,
+) => { grant: Grant; narrowedTo?: Scope[] } | OAuthError;
 
 /** Trades a code or a refresh token for tokens, in one transaction that holds against other processes. */
-export function redeem(context: Context, client: AuthenticatedClient, params: Params): TokenResponse {
-  const redemption = REDEMPTIONS.get(requiredParam(params, "grant_type"));
-  if (!redemption)
-    throw new OAuthError("unsupported_grant_type", "grant_type must be authorization_code or refresh_token.");
-  checkResource(context.settings.publicUrl, params);
-  const result = context.db.transaction(redemption).immediate(context, client, params);
-  if (result instanceof OAuthError) throw result;
-  return result;
+export function createRedeemer(context: Context) {
+  // By grant, which only its own code or token can name. Strangers share a hosted client's id and addresses.
+  const issues = createAllowance(ISSUES_PER_GRANT, context.now);
+
+  const trade = context.db.transaction((redemption: Redemption, client: AuthenticatedClient, params: Params) => {
+    spendAssertion(context, client);
+    const outcome = redemption(context, client, params);
+    if (outcome instanceof OAuthError) return outcome;
+    const waitMs = issues.waitFor(outcome.grant.id);
+    if (waitMs > 0)
+      throw new OAuthError("temporarily_unavailable", "Too many refreshes. Use the access token you have.", waitMs);
+    issues.spend(outcome.grant.id);
+    return issueTokens(context, outcome.grant, outcome.narrowedTo);
+  });
+
+  return (client: AuthenticatedClient, params: Params): TokenResponse => {
+    const redemption = REDEMPTIONS.get(requiredParam(params, "grant_type"));
+    if (!redemption)
+      throw new OAuthError("unsupported_grant_type", "grant_type must be authorization_code or refresh_token.");
+    checkResource(context.settings.publicUrl, params);
+    const result = trade.immediate(redemption, client, params);
+    if (result instanceof OAuthError) throw result;
+    return result;
+  };
 }
 
 const redeemCode: Redemption = (context, client, params) => {
@@ -42,7 +67,7 @@ const redeemCode: Redemption = (context, client, params) => {
   if (code.expiresAt <= now()) throw invalidGrant("The code has expired.");
 
   db.prepare("UPDATE grants SET auth_method = ? WHERE id = ?").run(client.method, grant.id);
-  return issueTokens(context, grant);
+  return { grant };
 };
 
 /**
@@ -66,10 +91,10 @@ const redeemRefreshToken: Redemption = (context, client, params) => {
   if (token.generation === grant.generation) {
     const generation = grant.generation + 1;
     db.prepare("UPDATE grants SET generation = ?, rotated_at = ? WHERE id = ?").run(generation, now(), grant.id);
-    return issueTokens(context, { ...grant, generation }, narrowedTo);
+    return { grant: { ...grant, generation }, narrowedTo };
   }
   const graceEndsAt = (grant.rotatedAt ?? 0) + settings.refreshGraceSeconds * SECOND;
-  if (token.generation === grant.generation - 1 && now() < graceEndsAt) return issueTokens(context, grant, narrowedTo);
+  if (token.generation === grant.generation - 1 && now() < graceEndsAt) return { grant, narrowedTo };
   return revokeForReuse(context, grant, "The refresh token had already been replaced");
 };
 

@@ -26,8 +26,10 @@ export interface ReturnAddress {
   state: string | undefined;
 }
 
+/** A client must not shed its limits by spelling its host another way, so all loopback hosts are one. */
 export function redirectHost({ redirectUri }: ReturnAddress): string {
-  return new URL(redirectUri).hostname;
+  const hostname = new URL(redirectUri).hostname.replace(/\.$/, "");
+  return isLoopbackHost(hostname) ? "localhost" : hostname;
 }
 
 /** Every outcome carries `iss` (RFC 9207), and the URI's own query stays as it is (RFC 6749 section 3.1.2). */

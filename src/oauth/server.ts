@@ -3,13 +3,15 @@ import type { Log } from "../base/log.js";
 import type { Caller } from "../base/scopes.js";
 import { type ClientRequest, createClientAuthenticator } from "./client-authentication.js";
 import { createClientDirectory } from "./client-directory.js";
-import { registerClient } from "./clients.js";
 import { createConsent } from "./consent.js";
 import type { Context, OAuthSettings } from "./context.js";
 import { fetchPublicDocument } from "./fetch-document.js";
+import { type GrantBook, grantBook } from "./grant-book.js";
 import { startHousekeeping } from "./housekeeping.js";
+import { createSecretCheck, rememberBrowser, type Visitor } from "./owner.js";
 import { requiredParam } from "./params.js";
-import { redeem } from "./redemption.js";
+import { createRedeemer } from "./redemption.js";
+import { createRegistrar } from "./registration.js";
 import { commonScopes } from "./scopes.js";
 import { createTokenVerifier, revokeToken, type TokenResponse } from "./tokens.js";
 
@@ -22,6 +24,11 @@ export type OAuthSeams = Partial<Pick<Context, "now" | "fetchDocument">>;
 export interface AuthorizationServer {
   readonly settings: OAuthSettings;
   readonly consent: ReturnType<typeof createConsent>;
+  readonly grants: GrantBook;
+  /** For the owner's own routes. Wrong secrets on the public consent page do not count here. */
+  readonly checkSecret: ReturnType<typeof createSecretCheck>;
+  rememberBrowser(visitor: Visitor): string;
+  now(): number;
   register(body: unknown, network: string): object;
   token(request: ClientRequest): Promise<TokenResponse>;
   revoke(request: ClientRequest): Promise<void>;
@@ -44,13 +51,26 @@ export function openAuthorizationServer(
   const directory = createClientDirectory(context);
   const authenticateClient = createClientAuthenticator(context, directory);
   const verify = createTokenVerifier(context);
+  const redeem = createRedeemer(context);
   const housekeeping = startHousekeeping(context);
+  const grants = grantBook(context);
 
   return {
     settings: context.settings,
     consent: createConsent(context, directory),
-    register: (body, network) => registerClient(context, body, network),
-    token: async (request) => redeem(context, await authenticateClient(request), request.params),
+    grants: {
+      ...grants,
+      list() {
+        // The last minute's uses are still in memory.
+        housekeeping.run();
+        return grants.list();
+      },
+    },
+    checkSecret: createSecretCheck(context),
+    rememberBrowser: (visitor) => rememberBrowser(context, visitor),
+    now: context.now,
+    register: createRegistrar(context),
+    token: async (request) => redeem(await authenticateClient(request), request.params),
     async revoke(request) {
       revokeToken(context, await authenticateClient(request), requiredParam(request.params, "token"));
     },

@@ -1,9 +1,13 @@
 import type { Caller, Scope } from "../base/scopes.js";
 import { randomSecret, sha256 } from "../base/secrets.js";
+import { spendAssertion } from "./assertions.js";
 import type { AuthenticatedClient } from "./client-authentication.js";
 import { type Context, SECOND } from "./context.js";
+import { readLimits } from "./grant-limits.js";
 import { findLiveGrant, type Grant, revokeGrant } from "./grants.js";
 import { commonScopes, parseScopes } from "./scopes.js";
+
+const TOKENS_KEPT_PER_GRANT = 1000;
 
 export interface TokenResponse {
   access_token: string;
@@ -29,6 +33,12 @@ export function issueTokens({ db, now, settings }: Context, grant: Grant, narrow
     grant.generation,
     now() + settings.refreshTokenTtlSeconds * SECOND,
   );
+  const newestFirst = { access_tokens: "expires_at DESC", refresh_tokens: "generation DESC, expires_at DESC" };
+  for (const [table, order] of Object.entries(newestFirst))
+    db.prepare(
+      `DELETE FROM ${table} WHERE hash IN (
+         SELECT hash FROM ${table} WHERE grant_id = ? ORDER BY ${order} LIMIT -1 OFFSET ${TOKENS_KEPT_PER_GRANT})`,
+    ).run(grant.id);
   return {
     access_token: accessToken,
     token_type: "Bearer",
@@ -38,11 +48,12 @@ export function issueTokens({ db, now, settings }: Context, grant: Grant, narrow
   };
 }
 
-/** Runs on every request: one indexed read and no cache, so that a revocation by any process counts at once. */
+/** Runs on every request: one indexed read and no cache, so that what any process revokes or limits counts at once. */
 export function createTokenVerifier({ db, now, settings }: Context): (token: string) => Caller | undefined {
-  type Row = { grantId: string; clientId: string; granted: string; narrowedTo: string | null };
+  type Row = { grantId: string; clientId: string; granted: string; narrowedTo: string | null; limits: string };
   const find = db.prepare<[Buffer, number, string], Row>(
-    `SELECT grants.id AS grantId, client_id AS clientId, grants.scopes AS granted, access_tokens.scopes AS narrowedTo
+    `SELECT grants.id AS grantId, client_id AS clientId, limits,
+       grants.scopes AS granted, access_tokens.scopes AS narrowedTo
      FROM access_tokens JOIN grants ON grants.id = grant_id
      WHERE hash = ? AND expires_at > ? AND audience = ? AND revoked_at IS NULL`,
   );
@@ -51,7 +62,7 @@ export function createTokenVerifier({ db, now, settings }: Context): (token: str
     if (!row) return undefined;
     const { grantId, clientId, granted, narrowedTo } = row;
     const scopes = commonScopes(settings.scopes, parseScopes(granted), parseScopes(narrowedTo ?? granted));
-    return { clientId, grantId, scopes };
+    return { clientId, grantId, scopes, limits: readLimits(row.limits).limits };
   };
 }
 
@@ -64,7 +75,11 @@ export function revokeToken(context: Context, client: AuthenticatedClient, token
     const grant = id === undefined ? undefined : findLiveGrant(context, id, client.id);
     return grant?.authMethod === client.method ? grant : undefined;
   };
-  if (ownGrantIn("access_tokens")) db.prepare("DELETE FROM access_tokens WHERE hash = ?").run(hash);
   const grant = ownGrantIn("refresh_tokens");
-  if (grant) revokeGrant(context, grant, "the client signed out");
+  if (!grant && !ownGrantIn("access_tokens")) return;
+  db.transaction(() => {
+    spendAssertion(context, client);
+    if (grant) revokeGrant(context, grant, "the client signed out");
+    else db.prepare("DELETE FROM access_tokens WHERE hash = ?").run(hash);
+  }).immediate();
 }

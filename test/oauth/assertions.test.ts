@@ -126,3 +126,11 @@ test("keys that were never fetched are an outage, not a bad client", async () =>
   facade.advance(10 * SECOND);
   expect((await facade.exchange(approval, await signed(facade))).status).toBe(200);
 });
+
+test("a good assertion without a good code or token leaves no row", async () => {
+  const { facade, tokens } = await connectedChatGpt();
+  const refused = await facade.refresh(tokens, { ...(await signed(facade)), refresh_token: "guess" });
+  const ignored = await postFields(`${facade.url}/revoke`, { ...(await signed(facade)), token: "guess" });
+  expect([refused.error, ignored.status]).toEqual(["invalid_grant", 200]);
+  expect(facade.rows("SELECT client_id FROM used_assertions")).toEqual([{ client_id: CHATGPT.client_id }]);
+});

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { REDIRECT_URI, readJson, register } from "../support/oauth.js";
-import { from, startOAuth } from "../support/oauth-facade.js";
+import { startOAuth } from "../support/oauth-facade.js";
 
 test("a public client gets an id and no secret, and grants that we lack are ignored", async () => {
   const { url } = await startOAuth();
@@ -81,19 +81,4 @@ test.each([
   const { url } = await startOAuth();
   const headers = { "content-type": "application/json" };
   expect(await readJson(fetch(`${url}/register`, { method: "POST", headers, body }))).toMatchObject({ status, error });
-});
-
-test("a flood of registrations stays at 1,000 rows and displaces nobody else", { timeout: 120_000 }, async () => {
-  const facade = await startOAuth();
-  const flooder = from("198.51.100.1");
-  const approved = await register(facade.url, {}, flooder);
-  const connected = await facade.connect({ clientId: approved.client_id });
-  const waiting = await register(facade.url, {}, from("203.0.113.7"));
-  for (let batch = 0; batch < 21; batch++)
-    await Promise.all(Array.from({ length: 50 }, () => register(facade.url, {}, flooder)));
-
-  expect(facade.rows("SELECT count(*) AS count FROM clients WHERE approved_at IS NULL")).toEqual([{ count: 1000 }]);
-  expect(await facade.statusOf(await facade.refresh(connected))).toBe(200);
-  expect(await facade.statusOf(await facade.connect({ clientId: waiting.client_id }))).toBe(200);
-  expect(await facade.statusOf(await facade.connect())).toBe(200);
 });

@@ -57,7 +57,7 @@ test("a grant records who it is for, and its last use without a write per reques
     {
       client_id: tokens.clientId,
       client_name: "Test",
-      redirect_host: "127.0.0.1",
+      redirect_host: "localhost",
       scopes: SCOPES.join(" "),
       created_at: createdAt,
       last_used_at: createdAt + MINUTE,

@@ -7,6 +7,7 @@ import { KNOWN_BROWSER_MS, type Visitor } from "../../oauth/owner.js";
 import { requiredParam } from "../../oauth/params.js";
 import type { AuthorizationServer } from "../../oauth/server.js";
 import { sendPage } from "../pages/page.js";
+import { refuseSecret } from "../pages/secret-refusal.js";
 import { consentPage, DENIED_PAGE, problemPage } from "./consent-page.js";
 import { BODY_LIMIT, bodyParams, describeFailure, requestNetwork } from "./requests.js";
 
@@ -26,8 +27,7 @@ export async function authorizeRoutes(app: FastifyInstance, oauth: Authorization
     if (step.next === "denied") return sendPage(reply, 200, DENIED_PAGE);
     if (step.next === "ask") {
       const { refusal } = step;
-      if (refusal?.reason === "paused") reply.header("retry-after", Math.ceil(refusal.waitMs / SECOND));
-      const status = refusal ? { wrong: 403, paused: 429 }[refusal.reason] : 200;
+      const status = refusal ? refuseSecret(reply, refusal, 403) : 200;
       return sendPage(reply, status, consentPage(step, { endpoint, query, scopes: settings.scopes }));
     }
     if (step.browserToken)

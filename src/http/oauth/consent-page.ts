@@ -1,24 +1,12 @@
 import { isLoopbackHost } from "../../base/loopback.js";
-import { DANGEROUS_WRITE, READ, type Scope, WRITE } from "../../base/scopes.js";
+import { READ, SCOPE_WORDS, type Scope } from "../../base/scopes.js";
 import type { AuthorizationRequest } from "../../oauth/authorization-request.js";
 import { isDocumentUrl } from "../../oauth/client-directory.js";
 import type { ConsentStep } from "../../oauth/consent.js";
-import { MINUTE } from "../../oauth/context.js";
-import type { SecretRefusal } from "../../oauth/owner.js";
+import { choice } from "../pages/choice.js";
 import { type Html, html } from "../pages/html.js";
 import type { Page } from "../pages/page.js";
-
-const SCOPE_WORDS: Record<Scope, { title: string; detail: string }> = {
-  [READ]: { title: "Read your notes", detail: "Search and read notes and tasks. Always included." },
-  [WRITE]: {
-    title: "Add to your notes",
-    detail: "Create notes, add text, and create, change or tick off tasks.",
-  },
-  [DANGEROUS_WRITE]: {
-    title: "Replace or remove text",
-    detail: "Rewrite or erase what you wrote, even whole notes. Leave this off unless you need it.",
-  },
-};
+import { refusalText } from "../pages/secret-refusal.js";
 
 interface ConsentForm {
   endpoint: URL;
@@ -69,18 +57,7 @@ ${isDocumentUrl(client.id) && html`<dt>Its details are published by</dt><dd>${ne
 }
 
 function scopeChoice(scope: Scope, isTicked: boolean): Html {
-  const { title, detail } = SCOPE_WORDS[scope];
-  const state = scope === READ ? html` checked disabled` : isTicked && html` checked`;
-  return html`<label class="choice"><input type="checkbox" name="scope" value="${scope}"${state}>
-<span>${title}<small>${detail}</small></span></label>
-`;
-}
-
-function refusalText(refusal: SecretRefusal): string {
-  if (refusal.reason === "wrong")
-    return "That is not the admin secret, so nothing was approved. Vaultgate says where to find it when it starts.";
-  const minutes = Math.ceil(refusal.waitMs / MINUTE);
-  return `Too many wrong secrets have been tried. Try again in ${minutes === 1 ? "a minute" : `${minutes} minutes`}.`;
+  return choice({ name: "scope", value: scope, ...SCOPE_WORDS[scope], isTicked, isFixed: scope === READ });
 }
 
 export function problemPage(message: string): Page {

@@ -1,5 +1,6 @@
-import type { FastifyError, FastifyRequest } from "fastify";
+import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import { networkOf } from "../../oauth/addresses.js";
+import { SECOND } from "../../oauth/context.js";
 import { OAuthError } from "../../oauth/errors.js";
 import type { Params } from "../../oauth/params.js";
 
@@ -13,11 +14,16 @@ export function requestNetwork({ socket, headers }: FastifyRequest): string {
   return networkOf(socket.remoteAddress ?? "", headers["x-forwarded-for"]?.toString());
 }
 
+export function askToWait(reply: FastifyReply, waitMs: number): void {
+  reply.header("retry-after", Math.ceil(waitMs / SECOND));
+}
+
 /** What to tell the caller about a failure. Ours are logged, and their detail is kept back. */
 export function describeFailure(error: FastifyError | OAuthError, request: FastifyRequest) {
   if (error instanceof OAuthError) {
-    const { code, message } = error;
+    const { code, message, waitMs } = error;
     request.log.info({ error: code, reason: message }, "refused an OAuth request");
+    if (waitMs) return { status: 429, code, message, waitMs };
     return { status: code === "temporarily_unavailable" ? 503 : 400, code, message };
   }
   if (error.statusCode === 413)

@@ -3,7 +3,7 @@ import type { FastifyError, FastifyInstance, FastifyRequest } from "fastify";
 import type { ClientRequest } from "../../oauth/client-authentication.js";
 import type { AuthorizationServer } from "../../oauth/server.js";
 import { authorizeRoutes } from "./authorize.js";
-import { BODY_LIMIT, bodyParams, describeFailure, requestNetwork } from "./requests.js";
+import { askToWait, BODY_LIMIT, bodyParams, describeFailure, requestNetwork } from "./requests.js";
 
 /** `/authorize`, `/token`, `/register` and `/revoke`. Give it a scope of its own, since it adds a body parser. */
 export async function oauthRoutes(app: FastifyInstance, oauth: AuthorizationServer): Promise<void> {
@@ -14,7 +14,8 @@ export async function oauthRoutes(app: FastifyInstance, oauth: AuthorizationServ
 
 function clientRoutes(app: FastifyInstance, oauth: AuthorizationServer): void {
   app.setErrorHandler<FastifyError>((error, request, reply) => {
-    const { status, code, message } = describeFailure(error, request);
+    const { status, code, message, waitMs } = describeFailure(error, request);
+    if (waitMs) askToWait(reply, waitMs);
     // RFC 6749 section 5.2.
     const isUnauthorized = code === "invalid_client";
     if (isUnauthorized && request.headers.authorization) reply.header("www-authenticate", 'Basic realm="Vaultgate"');
