@@ -7,7 +7,7 @@ import Fastify, {
   LogController,
 } from "fastify";
 import { actionRoutes } from "./actions.js";
-import { auditRoute } from "./audit.js";
+import { ownerRoutes } from "./admin/routes.js";
 import { descriptionRoutes } from "./descriptions.js";
 import type { Facade } from "./facade.js";
 import { mcpRoute } from "./mcp.js";
@@ -59,14 +59,14 @@ export async function buildApp(facade: Facade, logger: FastifyBaseLogger): Promi
 
 async function routes(app: FastifyInstance, { facade }: { facade: Facade }): Promise<void> {
   app.get("/health", async (_request, reply) => {
-    const status = await facade.pipeline.vaults.status();
+    const status = await facade.pipeline.status();
     return reply.code(status === "degraded" ? 503 : 200).send({ status });
   });
   descriptionRoutes(app, facade);
   openRoute(app, facade);
-  auditRoute(app, facade);
   // Each of these has body parsers and hooks of its own.
   await app.register((scope) => oauthRoutes(scope, facade.oauth));
+  await app.register((scope) => ownerRoutes(scope, facade));
   await app.register((scope) => actionRoutes(scope, facade));
   await app.register((scope) => mcpRoute(scope, facade));
 }
