@@ -1,20 +1,18 @@
 import { once } from "node:events";
-import { accessSync, constants, mkdirSync } from "node:fs";
 import { createServer } from "node:net";
-import { join } from "node:path";
 import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
-import { asWriteLog } from "../actions/pipeline/audit.js";
+import { webUrls } from "../actions/note-urls.js";
 import { actionPipeline } from "../actions/pipeline/pipeline.js";
-import { auditLog } from "../audit/log.js";
-import { errorCode, errorMessage, SetupError } from "../base/errors.js";
+import { errorCode, SetupError } from "../base/errors.js";
 import { buildApp } from "../http/app.js";
 import { type OAuthSeams, openAuthorizationServer } from "../oauth/server.js";
-import { openVaults } from "../vault/vaults.js";
+import { openServedCore, storePathOf } from "./core.js";
+import { indexProgress } from "./progress.js";
 import { publicUrlOf } from "./settings/addresses.js";
 import { ensureAdminSecret } from "./settings/admin-secret.js";
 import type { Settings } from "./settings/schema.js";
-import { checkOutsideVaults, checkReachable, type NamedVault } from "./settings/vaults.js";
+import { checkReachable, type NamedVault } from "./settings/vaults.js";
 
 const SHUTDOWN_GRACE_MS = 5000;
 
@@ -26,35 +24,30 @@ export async function startFacade(settings: Settings, named: NamedVault[], log: 
   const publicUrl = publicUrlOf(settings);
   const address = { host: settings.CHATGPT_FACADE_HOST, port: settings.CHATGPT_FACADE_PORT };
   await checkCanListen(address);
-  const scopes = settings.CHATGPT_FACADE_SCOPES;
-  const { stateDir, storePath, audit } = await prepareState(settings, named);
-  const adminSecret = ensureAdminSecret(settings);
-  const closers: (() => unknown)[] = [];
+  const core = await openServedCore(settings, named, { log, onIndexProgress: indexProgress(log) });
+  const closers: (() => unknown)[] = [core.vaults.close];
   async function stop(): Promise<void> {
     for (const close of closers.splice(0).reverse()) await close();
   }
 
   try {
-    const lifetimes = {
+    const scopes = settings.CHATGPT_FACADE_SCOPES;
+    ensureAdminSecret(settings);
+    const oauthSettings = {
+      publicUrl,
+      adminSecret: () => ensureAdminSecret(settings),
+      scopes,
+      storePath: storePathOf(settings),
       tokenTtlSeconds: settings.CHATGPT_FACADE_TOKEN_TTL_SECONDS,
       refreshTokenTtlSeconds: settings.CHATGPT_FACADE_REFRESH_TOKEN_TTL_SECONDS,
       refreshGraceSeconds: settings.CHATGPT_FACADE_REFRESH_GRACE_SECONDS,
     };
-    const oauth = openAuthorizationServer({ publicUrl, adminSecret, scopes, storePath, ...lifetimes }, log, seams);
+    const oauth = openAuthorizationServer(oauthSettings, log, seams);
     closers.push(() => oauth.close());
-    const vaults = await openVaults({
-      vaults: named,
-      stateDir,
-      persistIndex: settings.OBSIDIAN_ENABLE_CACHE,
-      reconcileEveryMs: settings.OBSIDIAN_CACHE_REFRESH_INTERVAL_MIN * 60_000,
-      writeLog: asWriteLog(audit),
-      log,
-    });
-    closers.push(vaults.close);
     const callsPerMinute = settings.CHATGPT_FACADE_RATE_LIMIT;
-    const pipeline = actionPipeline({ vaults, audit, scopes, publicUrl, callsPerMinute });
+    const pipeline = actionPipeline({ ...core, scopes, noteUrl: webUrls(publicUrl), callsPerMinute });
     const allowedOrigins = settings.MCP_ALLOWED_ORIGINS;
-    const app = await buildApp({ pipeline, oauth, audit, publicUrl, adminSecret, allowedOrigins }, log);
+    const app = await buildApp({ ...core, pipeline, oauth, publicUrl, allowedOrigins }, log);
     closers.push(() => drain(app));
     await app.ready();
     await app.listen(address).catch((error) => refuseAddress(error, address));
@@ -63,29 +56,6 @@ export async function startFacade(settings: Settings, named: NamedVault[], log: 
     await stop();
     throw error;
   }
-}
-
-async function prepareState(settings: Settings, vaults: NamedVault[]) {
-  const stateDir = settings.VAULTGATE_STATE_DIR;
-  const storePath = settings.CHATGPT_FACADE_STORE_PATH ?? join(stateDir, "oauth.db");
-  const auditPath = settings.CHATGPT_FACADE_AUDIT_PATH ?? join(stateDir, "audit.jsonl");
-  checkOutsideVaults("VAULTGATE_STATE_DIR", stateDir, vaults);
-  checkOutsideVaults("CHATGPT_FACADE_STORE_PATH", storePath, vaults);
-  checkOutsideVaults("CHATGPT_FACADE_AUDIT_PATH", auditPath, vaults);
-  try {
-    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
-    accessSync(stateDir, constants.W_OK);
-  } catch (error) {
-    throw new SetupError(
-      `Cannot write to the state folder ${stateDir} (${errorCode(error)}). Check VAULTGATE_STATE_DIR.`,
-    );
-  }
-  const audit = auditLog(auditPath);
-  await audit.checkWritable().catch((error) => {
-    const reason = errorCode(error) ?? errorMessage(error);
-    throw new SetupError(`Cannot write the audit log ${auditPath} (${reason}). Check CHATGPT_FACADE_AUDIT_PATH.`);
-  });
-  return { stateDir, storePath, audit };
 }
 
 /** Finding out now that the port is taken spares the vaults and the log a start that cannot succeed. */

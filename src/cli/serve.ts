@@ -1,30 +1,24 @@
-import { pino } from "pino";
-import { SetupError } from "../base/errors.js";
 import { isLoopbackHost } from "../base/loopback.js";
 import { READ, WRITE } from "../base/scopes.js";
 import { startFacade } from "./facade.js";
+import { consoleUrlOf } from "./owner/console-url.js";
+import { createLogger, stopSignal } from "./process.js";
 import { localUrlOf } from "./settings/addresses.js";
 import { adminSecretFile } from "./settings/admin-secret.js";
 import type { Settings } from "./settings/schema.js";
 import type { Variables } from "./settings/sources.js";
-import { demoVault, type NamedVault, namedVaults } from "./settings/vaults.js";
+import { demoVault, type NamedVault, namedVaults, requireVaults } from "./settings/vaults.js";
 
 /** Serves until a signal stops it. The summary goes to standard output and the log to standard error. */
 export async function serve(settings: Settings, variables: Variables, { demo }: { demo: boolean }): Promise<void> {
-  const vaults = namedVaults(settings, variables);
-  const isDemo = vaults.length === 0;
   // Someone who set up the REST plugin meant to serve their own notes, not the demo's.
-  if (isDemo && (!demo || variables.OBSIDIAN_API_KEY)) {
-    throw new SetupError("No vault folder is set. Put OBSIDIAN_VAULT_PATH=/path/to/your/vault in .env.");
-  }
-  if (isDemo) vaults.push(demoVault(settings.VAULTGATE_STATE_DIR));
+  const isDemo = demo && !variables.OBSIDIAN_API_KEY && namedVaults(settings, variables).length === 0;
+  const vaults = isDemo ? [demoVault(settings.VAULTGATE_STATE_DIR)] : requireVaults(settings, variables);
   // The demo is there to be written to. The allowance ends with it, since the server's scopes cap older grants too.
   const served: Settings =
     isDemo && !variables.CHATGPT_FACADE_SCOPES ? { ...settings, CHATGPT_FACADE_SCOPES: [READ, WRITE] } : settings;
 
-  const signal = new Promise<NodeJS.Signals>((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  const options = { level: settings.MCP_LOG_LEVEL, base: null, timestamp: pino.stdTimeFunctions.isoTime };
-  const log = pino({ ...options, formatters: { level: (level) => ({ level }) } }, process.stderr);
+  const [log, signal] = [createLogger(settings), stopSignal()];
   const { publicUrl, stop } = await startFacade(served, vaults, log);
   console.log(summary(served, vaults, publicUrl, isDemo));
   log.info({ signal: await signal }, "stopping");
@@ -41,6 +35,7 @@ function summary(settings: Settings, vaults: NamedVault[], publicUrl: string, is
     `  Connect to    ${publicUrl}/mcp`,
     `  OpenAPI       ${publicUrl}/openapi.json`,
     `  Health        ${localUrlOf(settings)}/health`,
+    `  Console       ${consoleUrlOf(settings)}`,
     `  Admin secret  in ${secret}`,
     ...(isDemo
       ? ["No vault is set, so this is a copy of the demo vault. For yours, set OBSIDIAN_VAULT_PATH in .env."]

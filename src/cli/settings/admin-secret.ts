@@ -1,4 +1,4 @@
-import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode, SetupError } from "../../base/errors.js";
 import { ensurePrivateFile } from "../../base/private-files.js";
@@ -21,17 +21,30 @@ export function knownAdminSecret(settings: Settings): string | undefined {
 export function ensureAdminSecret(settings: Settings): string {
   const known = knownAdminSecret(settings);
   if (known) return known;
-  const file = adminSecretFile(settings);
-  // Linking a finished file into place means that two servers starting together agree on one whole secret.
+  try {
+    // Linking means that two servers starting together agree on one secret.
+    storeNewSecret(settings, linkSync);
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  }
+  return ensureAdminSecret(settings);
+}
+
+/** Servers read the file at each use, so they need no restart. */
+export function rotateAdminSecret(settings: Settings): string {
+  return storeNewSecret(settings, renameSync);
+}
+
+/** Only a finished file is put into place, so that nobody reads half a secret. */
+function storeNewSecret(settings: Settings, putInPlace: (draft: string, file: string) => void): string {
+  const [file, secret] = [adminSecretFile(settings), randomSecret()];
   const draft = `${file}.${process.pid}`;
   ensurePrivateFile(draft);
   try {
-    writeFileSync(draft, `${randomSecret()}\n`, { flush: true });
-    linkSync(draft, file);
-  } catch (error) {
-    if (errorCode(error) !== "EEXIST") throw error;
+    writeFileSync(draft, `${secret}\n`, { flush: true });
+    putInPlace(draft, file);
   } finally {
-    rmSync(draft);
+    rmSync(draft, { force: true });
   }
-  return ensureAdminSecret(settings);
+  return secret;
 }

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { openDurableDatabase } from "../../base/database.js";
+import { SetupError } from "../../base/errors.js";
+import type { Log } from "../../base/log.js";
+import { type GrantBook, type GrantRecord, grantBook } from "../../oauth/grant-book.js";
+import { openCore, storePathOf } from "../core.js";
+import type { Settings } from "../settings/schema.js";
+import type { Variables } from "../settings/sources.js";
+import { demoVault, type NamedVault, namedVaults, requireVaults } from "../settings/vaults.js";
+import { advise } from "./output.js";
+
+const NO_PRUNING_DAYS = 36_500;
+
+/** The commands say what they did themselves. Only a failure's cause is worth adding. */
+export const TERMINAL_LOG: Log = {
+  info() {},
+  warn() {},
+  error: (details, message) => advise("err" in details ? `${message}: ${details.err}` : message),
+};
+
+/** Only a server makes state. A command that made its own, in the wrong folder, would report that nobody is connected. */
+export function requireState(file: string): void {
+  if (existsSync(file)) return;
+  throw new SetupError(
+    `There is no ${file}. Run this in the folder that has the server's .env, once the server has run.`,
+  );
+}
+
+export async function withGrants<T>(settings: Settings, use: (book: GrantBook) => T | Promise<T>): Promise<T> {
+  requireState(storePathOf(settings));
+  const db = openDurableDatabase(storePathOf(settings), "oauth");
+  try {
+    return await use(grantBook({ db, log: TERMINAL_LOG, now: Date.now }));
+  } finally {
+    db.close();
+  }
+}
+
+/** Someone who has only ever served over stdio has writes but no grants. */
+export async function grantsIfAny(settings: Settings): Promise<GrantRecord[]> {
+  return existsSync(storePathOf(settings)) ? withGrants(settings, (book) => book.list()) : [];
+}
+
+export async function withVaults<T>(
+  settings: Settings,
+  variables: Variables,
+  use: (core: Awaited<ReturnType<typeof openCore>>) => Promise<T>,
+): Promise<T> {
+  requireState(join(settings.VAULTGATE_STATE_DIR, "history.db"));
+  // The server may have been told to keep more history than these settings say.
+  const keepingAll = { ...settings, VAULTGATE_HISTORY_DAYS: NO_PRUNING_DAYS };
+  const core = await openCore(keepingAll, servedVaults(settings, variables), { log: TERMINAL_LOG, lazyIndex: true });
+  try {
+    return await use(core);
+  } finally {
+    await core.vaults.close();
+  }
+}
+
+function servedVaults(settings: Settings, variables: Variables): NamedVault[] {
+  const stateDir = settings.VAULTGATE_STATE_DIR;
+  const isDemo = namedVaults(settings, variables).length === 0 && existsSync(join(stateDir, "demo-vault"));
+  if (!isDemo) return requireVaults(settings, variables);
+  advise("No vault is set here, so this is about the demo vault.");
+  return [demoVault(stateDir)];
+}

@@ -1,0 +1,33 @@
+import { parseArgs } from "node:util";
+import { ownerHistory } from "../../actions/owner.js";
+import { SetupError } from "../../base/errors.js";
+import { shortId } from "../../http/admin/owner/ids.js";
+import { findWrite } from "../../http/admin/owner/writes.js";
+import type { Settings } from "../settings/schema.js";
+import type { Variables } from "../settings/sources.js";
+import { advise, JSON_OPTION, print } from "./output.js";
+import { TERMINAL_LOG, withVaults } from "./state.js";
+import { misuse } from "./subcommand.js";
+
+export async function run(args: string[], settings: Settings, variables: Variables): Promise<void> {
+  const options = { ...JSON_OPTION, "dry-run": { type: "boolean", default: false } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const [id, extra] = positionals;
+  if (id === undefined || extra !== undefined)
+    throw misuse("undo", "Give one write's id, which vaultgate audit lists.");
+
+  await withVaults(settings, variables, async ({ vaults, audit }) => {
+    const history = ownerHistory(vaults, audit);
+    const { writeId, paths } = await findWrite(vaults, history, id);
+    const result = await history.undo(writeId, { dryRun: values["dry-run"], log: TERMINAL_LOG });
+    if (!result.success) throw new SetupError(result.error.message);
+
+    const data = result.data as { writeId?: string; diff?: string; truncated?: boolean };
+    const what = `${shortId(writeId)}, in ${paths.join(", ")}`;
+    const lines = values["dry-run"]
+      ? [`Nothing was changed. This is what undoing ${what}, would do:`, ""]
+      : [`Undid ${what}.`, ...(data.writeId ? [`To put it back: vaultgate undo ${shortId(data.writeId)}`] : [])];
+    print({ data, lines, diff: data.diff }, values);
+    if (data.truncated) advise(`The diff is cut. vaultgate audit ${shortId(writeId)} shows the whole write.`);
+  });
+}
