@@ -4,7 +4,12 @@ import type { Saved } from "../vault/writes/draft.js";
 import { shortText } from "./action.js";
 
 export const filePath = shortText.describe("Note path or id, or @daily");
-export const revision = z.string().max(100).optional().describe("Refuse if the note changed since this revision");
+export const revision = z
+  .string()
+  .min(1)
+  .max(100)
+  .optional()
+  .describe("Refuse if the note changed since this revision");
 
 /** The output of a write, with more keys for `data`. */
 export function writeOutput<Shape extends z.ZodRawShape>(more: Shape) {

@@ -86,9 +86,10 @@ export async function accessTo(parts: AccessParts) {
     if (kind === "file" && !isNotePath(path)) {
       return new VaultError("not_found", `${path} is not a note. Only Markdown notes are in reach.`);
     }
+    // Models pass wikilinks as they find them in notes.
     const similar = await index
       .ready(0)
-      .then(({ call }) => call("similar", { ...sight, within: "" }, path))
+      .then(({ call }) => call("similar", { ...sight, within: "" }, path.replace(/^\[\[|[|\]].*$/g, "")))
       .catch(() => []);
     const hint = similar.length > 0 ? `Similar: ${similar.join(", ")}.` : advice;
     return new VaultError("not_found", `No note at ${withNoteExtension(path)}. ${hint}`);
