@@ -1,46 +1,62 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseDocument } from "yaml";
+import { makeUpNotes, makeUpTasks } from "./made-up.js";
+import type { Options } from "./options.js";
 
-/** A seeded generator of numbers from 0 up to 1, so that every run asks the same questions. */
-export function seeded(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
+/** Every server writes here, and finds the same two notes here when it starts. */
+export const WORK_FOLDER = "Benchmark writes";
+export const LOG_NOTE = `${WORK_FOLDER}/Log.md`;
+export const LATEST_NOTE = `${WORK_FOLDER}/Newest.md`;
+
+export type Vault = ReturnType<typeof buildVault>;
+
+export function buildVault(root: string, options: Options) {
+  for (let copy = 1; copy <= options.copies; copy++) {
+    const folder = options.copies > 1 ? join(root, `Copy ${copy}`) : root;
+    // Links are followed, or a write through one would reach the original.
+    const how = { recursive: true, dereference: true, preserveTimestamps: true };
+    if (options.vault) cpSync(options.vault, folder, { ...how, filter: (path) => basename(path) !== ".git" });
+    else makeUpNotes(folder, options.notes);
+  }
+  const notes = readdirSync(root, { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(".md") && !/(^|[/\\])\./.test(path))
+    .sort();
+  if (notes.length === 0) throw new Error("That folder has no notes.");
+  makeUpTasks(join(root, "Added tasks"), options.tasks);
+  return {
+    root,
+    notes,
+    read: (path: string) => readFileSync(join(root, path), "utf8"),
+    /** A stride, so that no note comes twice before all have come once. */
+    noteFor: (n: number) => notes[((n + options.seed) * 7919) % notes.length] as string,
   };
 }
 
-/** Made-up notes whose word frequencies follow Zipf's law, a third of them with tasks. */
-export function generateVault(root: string, notes: number): void {
-  const random = seeded(1);
-  const word = () =>
-    [...Math.floor(50_000 ** random()).toString(20)].map((digit) => SYLLABLES[Number.parseInt(digit, 20)]).join("");
-  const words = (count: number) => Array.from({ length: count }, word).join(" ");
-  for (let n = 0; n < notes; n++) {
-    const folder = join(root, `Area ${n % 12}`, `Topic ${n % 97}`);
-    const due = `2027-0${1 + (n % 9)}-1${n % 10}`;
-    const tasks = n % 3 ? "" : `\n## Tasks\n\n- [ ] ${words(5)} 📅 ${due}\n- [x] ${words(4)}\n`;
-    const body = `${words(40)}.\n\n## ${words(3)}\n\n${words(Math.floor(400 * random() ** 2))} [[${words(2)}]].\n`;
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `${words(2)} ${n}.md`), `---\ntags: [${word()}]\ncreated: ${due}\n---\n${body}${tasks}`);
+export async function resetWorkFolder(vault: Vault): Promise<void> {
+  rmSync(join(vault.root, WORK_FOLDER), { recursive: true, force: true });
+  mkdirSync(join(vault.root, WORK_FOLDER));
+  writeFileSync(join(vault.root, LOG_NOTE), "# Log\n");
+  // Files written in one clock tick share a time.
+  await sleep(20);
+  writeFileSync(join(vault.root, LATEST_NOTE), `# Newest\n\n${"A line of an ordinary note.\n".repeat(60)}`);
+}
+
+/** For peers that stop at invalid YAML: removes such frontmatter until `restore` is called. */
+export function repairFrontmatter(vault: Vault): { count: number; restore(): void } {
+  const originals = new Map<string, string>();
+  for (const path of vault.notes) {
+    const text = vault.read(path);
+    const [block, yaml] = /^---\r?\n(.*?)\n---/s.exec(text) ?? [];
+    if (!block || parseDocument(yaml ?? "").errors.length === 0) continue;
+    originals.set(join(vault.root, path), text);
+    writeFileSync(join(vault.root, path), text.slice(block.length));
   }
-}
-
-const SYLLABLES = "ba ke di lo mu na pe ri so tu va we xi yo zu bra cle dri flo gru".split(" ");
-
-export function listNotes(root: string): string[] {
-  const paths = readdirSync(root, { recursive: true, encoding: "utf8" });
-  return paths.filter((path) => path.endsWith(".md") && !/(^|[/\\])\./.test(path)).sort();
-}
-
-/** Runs of one to six words from the notes themselves, so common words are as common as in real questions. */
-export function sampleQueries(root: string, notes: string[], count: number): string[] {
-  const random = seeded(7);
-  const pick = (length: number) => Math.floor(random() * length);
-  return Array.from({ length: count }, (_, n) => {
-    const path = notes[pick(notes.length)] as string;
-    const words = `${path} ${readFileSync(join(root, path), "utf8")}`.match(/\p{L}{2,}/gu) ?? [];
-    const start = pick(words.length);
-    return words.slice(start, start + 1 + (n % 6)).join(" ");
-  });
+  return {
+    count: originals.size,
+    restore() {
+      for (const [file, text] of originals) writeFileSync(file, text);
+    },
+  };
 }
