@@ -4,6 +4,7 @@ import { parseInstant } from "../../vault/dates/ranges.js";
 import { VaultError } from "../../vault/errors.js";
 import type { SearchRequest } from "../../vault/index/search.js";
 import { noteTitle } from "../../vault/paths.js";
+import { MAX_QUERY_CHARS } from "../../vault/search/query.js";
 import { type ActionContext, defineAction, inputOf } from "../action.js";
 import { pageArguments, pageOutput, pager } from "../paging.js";
 
@@ -12,14 +13,14 @@ export const search = defineAction({
   title: "Search notes",
   description:
     "Find notes by words or a whole question; best match first, and a note need not have every word. " +
-    'Read a result with fetch. vault "*" searches all vaults. For to-dos use task_query.',
+    'Read a result with fetch; pass its heading for just that section. vault "*" searches all vaults. For to-dos use task_query.',
   scope: READ,
   idempotent: true,
   spansVaults: true,
   input: inputOf({
     query: z
       .string()
-      .max(2000)
+      .max(MAX_QUERY_CHARS)
       .describe('Words, "exact phrase", -excluded, tag:name, path:text, [property:value]. Filters work alone too'),
     searchInPath: z.string().optional().describe("Only this folder"),
     modifiedSince: z.string().optional().describe("ISO or English date"),
@@ -29,7 +30,15 @@ export const search = defineAction({
     ...pageArguments(10, 100),
   }),
   output: z.object({
-    results: z.array(z.object({ id: z.string(), title: z.string(), url: z.string(), snippet: z.string() })),
+    results: z.array(
+      z.object({
+        id: z.string(),
+        title: z.string(),
+        url: z.string(),
+        snippet: z.string(),
+        heading: z.string().optional(),
+      }),
+    ),
     data: z.object(pageOutput),
   }),
   target: (input) => input.searchInPath,
@@ -49,11 +58,12 @@ export const search = defineAction({
       input.vault === "*"
         ? await searchAll(context, searchInPath, request)
         : await searchOne(context, context.vault.id, searchInPath && context.address(searchInPath), request);
-    const results = hits.map(({ vault, path, snippet }) => ({
+    const results = hits.map(({ vault, path, snippet, heading }) => ({
       id: context.noteId(path, vault),
       title: noteTitle(path),
       url: context.noteUrl(path, vault),
       snippet,
+      ...(heading !== undefined && { heading }),
     }));
     const { items, data } = page(results, total, gaps);
     return { results: items, data };

@@ -1,5 +1,7 @@
 import type { Area } from "../area.js";
 
+export const WHOLE_VAULT: Area = { hidden: [], readable: [""], within: "" };
+
 /** A piece of SQL with the values for its `?` marks. Callers' text is only ever a value. */
 export interface Condition {
   sql: string;
@@ -33,7 +35,8 @@ export function between(column: string, from?: string | number, to?: string | nu
   ]);
 }
 
+/** For any table that has the columns `path` and `folded_path`. */
 export function inArea({ within, hidden, readable }: Area): Condition {
-  const inAny = (folders: string[]) => anyOf(folders.map((folder) => atOrUnder("notes.folded_path", folder)));
-  return allOf([atOrUnder("notes.path", within), inAny(readable), not(inAny(hidden))]);
+  const inAny = (folders: string[]) => anyOf(folders.map((folder) => atOrUnder("folded_path", folder)));
+  return allOf([atOrUnder("path", within), inAny(readable), not(inAny(hidden))]);
 }

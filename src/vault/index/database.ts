@@ -2,29 +2,38 @@ import { rmSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { type Database, openSharedDatabase } from "../../base/database.js";
 import { errorCode } from "../../base/errors.js";
+import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 2;
+export const INDEX_VERSION = 3;
+
+/** The system caches the file as well, and that memory is not counted against the process. */
+const CACHE_KB = 8000;
+const MAX_STATEMENTS = 100;
 
 const SCHEMA = `
-  CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS notes (
-    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, folded_path TEXT NOT NULL, folded_title TEXT NOT NULL,
-    modified REAL NOT NULL,
+    id INTEGER PRIMARY KEY CHECK (id <= ${MAX_NOTE_ID}),
+    path TEXT NOT NULL UNIQUE, folded_path TEXT NOT NULL, folded_title TEXT NOT NULL,
+    modified REAL NOT NULL, length INTEGER NOT NULL,
+    change INTEGER NOT NULL, -- the index's count of changes when this row was written
     stamp TEXT,   -- the file's size, times and inode when it was read; null to have it read again
     revision TEXT -- null when its text could not be read
   );
   CREATE INDEX IF NOT EXISTS notes_by_modified ON notes (modified);
+  CREATE INDEX IF NOT EXISTS notes_by_change ON notes (change);
   CREATE INDEX IF NOT EXISTS notes_unread ON notes (path) WHERE revision IS NULL;
+  CREATE TABLE IF NOT EXISTS removed_notes (id INTEGER PRIMARY KEY, change INTEGER NOT NULL);
   CREATE TABLE IF NOT EXISTS other_entries (
     path TEXT PRIMARY KEY, folded_path TEXT NOT NULL, type TEXT NOT NULL, modified REAL, stamp TEXT
   ) WITHOUT ROWID;
   CREATE VIEW IF NOT EXISTS entries AS
     SELECT path, folded_path, type, modified, stamp FROM other_entries
     UNION ALL SELECT path, folded_path, 'note', modified, stamp FROM notes;
-  CREATE TABLE IF NOT EXISTS texts (note_id INTEGER PRIMARY KEY, text TEXT NOT NULL);
-  CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(
-    names, labels, body, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"
+  CREATE TABLE IF NOT EXISTS texts (note_id INTEGER PRIMARY KEY, layout TEXT NOT NULL, text BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS words (
+    id INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE, change INTEGER NOT NULL, postings BLOB NOT NULL
   );
   CREATE TABLE IF NOT EXISTS tags (note_id INTEGER, tag TEXT, PRIMARY KEY (note_id, tag)) WITHOUT ROWID;
   CREATE INDEX IF NOT EXISTS tags_by_tag ON tags (tag);
@@ -35,13 +44,16 @@ const SCHEMA = `
   -- Every checkbox, so that a change of the Tasks settings needs no note read again. The columns from
   -- status on follow those settings, and are null for a checkbox that is not a task under them.
   CREATE TABLE IF NOT EXISTS tasks (
-    id INTEGER PRIMARY KEY, note_id INTEGER NOT NULL,
+    id INTEGER PRIMARY KEY, note_id INTEGER NOT NULL, path TEXT NOT NULL, folded_path TEXT NOT NULL,
     line INTEGER NOT NULL, raw TEXT NOT NULL, occurrence INTEGER NOT NULL, twins INTEGER NOT NULL, heading TEXT,
-    status TEXT, priority TEXT, due TEXT, scheduled TEXT, start TEXT, created TEXT, done TEXT, cancelled TEXT,
-    folded_text TEXT, folded_tags TEXT
+    status TEXT, is_open INTEGER, priority TEXT, priority_rank INTEGER,
+    next_date TEXT, -- due, or else scheduled, or else a mark that sorts after every date
+    due TEXT, scheduled TEXT, start TEXT, created TEXT, done TEXT, cancelled TEXT, folded_text TEXT, folded_tags TEXT
   );
   CREATE INDEX IF NOT EXISTS tasks_by_note ON tasks (note_id);
-  CREATE INDEX IF NOT EXISTS tasks_by_status ON tasks (status, due);
+  -- The usual query reads its page from the first of these, already in order, and counts along the second.
+  CREATE INDEX IF NOT EXISTS tasks_in_order ON tasks (is_open, next_date, priority_rank, path, line, due);
+  CREATE INDEX IF NOT EXISTS tasks_by_due ON tasks (is_open, due, folded_path);
 `;
 
 /** With no file, the index lives in memory. */
@@ -50,13 +62,28 @@ export function openIndexDatabase(file: string | undefined): Database {
   try {
     // A cache may lose its last commits in a power cut; reconciliation repeats them.
     db.pragma("synchronous = NORMAL");
+    db.pragma(`cache_size = -${CACHE_KB}`);
     db.pragma("temp_store = MEMORY");
-    db.transaction(() => db.exec(SCHEMA)).immediate();
+    // Looking first spares a start the wait for another process that is indexing.
+    if (db.pragma("user_version", { simple: true }) !== INDEX_VERSION) {
+      db.transaction(() => db.exec(`${SCHEMA} PRAGMA user_version = ${INDEX_VERSION}`)).immediate();
+    }
     return db;
   } catch (error) {
     db.close();
     throw error;
   }
+}
+
+/** Compiles each query once. Callers' values are never part of the SQL, so there are few. */
+export function statementsOf(db: Database) {
+  const statements = new Map<string, Sqlite.Statement>();
+  return <Row>(sql: string) => {
+    if (statements.size > MAX_STATEMENTS) statements.clear();
+    const statement = statements.get(sql) ?? db.prepare(sql);
+    statements.set(sql, statement);
+    return statement as Sqlite.Statement<unknown[], Row>;
+  };
 }
 
 export function isCorruption(error: unknown): boolean {

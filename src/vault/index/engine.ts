@@ -1,26 +1,35 @@
 import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
+import { configReader } from "../store/config-files.js";
 import type { TaskSettings } from "../tasks/settings.js";
 import { lister } from "./listing.js";
 import { noteQueries } from "./note-query.js";
 import { noteRows } from "./note-rows.js";
-import { type OnProgress, reconciler } from "./reconcile.js";
+import { type EngineHooks, reconciler } from "./reconcile.js";
 import { searcher } from "./search.js";
 import type { TaskFilter } from "./task-filter.js";
 import { type TaskListRequest, taskQueries } from "./task-query.js";
 import { taskRows } from "./task-rows.js";
+import { wordIndex } from "./word-index.js";
+
+export interface EngineSetup {
+  root: string;
+  /** Handed in, since making them would load zod on this thread too. */
+  taskDefaults: TaskSettings;
+}
 
 export type IndexEngine = ReturnType<typeof indexEngine>;
 
 /** All that can be asked of the index. It runs on the worker thread, so arguments and results are plain data. */
-export function indexEngine(db: Database, onProgress: OnProgress) {
-  const tasks = taskRows(db);
+export function indexEngine(db: Database, { root, taskDefaults }: EngineSetup, hooks: EngineHooks) {
+  const tasks = taskRows(db, taskDefaults);
+  const words = wordIndex(db);
   const { list, count } = taskQueries(db);
   return {
-    ...reconciler(db, noteRows(db, tasks), onProgress),
+    ...reconciler(db, root, noteRows(db, tasks), words, hooks),
     ...noteQueries(db),
     list: lister(db),
-    search: searcher(db),
+    search: searcher(db, words, configReader(root)),
     listTasks(area: Area, settings: TaskSettings, request: TaskListRequest) {
       tasks.follow(settings);
       return list(area, request);

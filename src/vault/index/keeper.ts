@@ -3,6 +3,7 @@ import { errorMessage } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
 import { sha256 } from "../../base/secrets.js";
 import { VaultError } from "../errors.js";
+import { WHOLE_VAULT } from "./conditions.js";
 import { INDEX_VERSION } from "./database.js";
 import type { OnProgress } from "./reconcile.js";
 import { type IndexCall, type IndexThread, startIndexThread } from "./thread.js";
@@ -37,15 +38,24 @@ export interface IndexReport {
   problem?: string;
 }
 
+interface Live {
+  realRoot: string;
+  thread: IndexThread;
+  takeWritten(): string[];
+  /** It holds the whole vault, though just after a restart it may still be catching up with outside changes. */
+  complete: boolean;
+}
+
 export type IndexKeeper = ReturnType<typeof keepIndex>;
 
 /** Keeps one vault's index current: from a watcher, from the write journal, and by reconciling now and then. */
 export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, log, onProgress, lazy }: IndexOptions) {
-  let live: { realRoot: string; thread: IndexThread; takeWritten(): string[]; complete: boolean } | undefined;
+  let live: Live | undefined;
   let watching: Watching | undefined;
   let timer: NodeJS.Timeout | undefined;
   let running: Promise<void> | undefined;
   let caughtUp: Promise<unknown> = Promise.resolve();
+  let resumed = signal();
   let wanted = false;
   let failed = false;
   let problem: string | undefined;
@@ -75,17 +85,22 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
     if (closed) return;
     if (!live || live.thread.hasEnded()) {
       const name = `${sha256(realRoot).toString("hex", 0, 8)}-v${INDEX_VERSION}.db`;
-      const thread = startIndexThread(cacheFolder && join(cacheFolder, name), (done, total) => {
+      const thread = startIndexThread(realRoot, cacheFolder && join(cacheFolder, name), (done, total) => {
         if (!live?.complete) onProgress?.(done, total);
       });
       live = { realRoot, thread, takeWritten: followWrites(realRoot), complete: false };
+      live.complete = await thread.call("resume");
+      if (live.complete && !failed) {
+        resumed.fire();
+        resumed = signal();
+      }
     }
     watching = await watchVault(realRoot, { onChanged, onLost: resync }).catch((err) => {
       log.warn({ err }, "cannot watch the vault, so outside changes show only at each reconciliation");
       return undefined;
     });
     const started = Date.now();
-    const { notes, unlisted } = await live.thread.call("reconcile", realRoot, "");
+    const { notes, unlisted } = await live.thread.call("reconcile", "");
     if (unlisted.includes("")) throw new Error("the vault's folder cannot be listed");
     if (unlisted.length > 0) log.warn({ folders: unlisted }, "some folders cannot be listed");
     if (!live.complete) log.info({ notes, ms: Date.now() - started }, "indexed the vault");
@@ -106,7 +121,7 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
   }
 
   function onChanged(paths: string[]): void {
-    live?.thread.call("refresh", live.realRoot, paths).then((sawFolder) => {
+    live?.thread.call("refresh", paths).then((sawFolder) => {
       // inotify does not follow the subfolders of a folder that was moved or made in one go.
       if (sawFolder && process.platform === "linux") resync();
     }, resync);
@@ -127,13 +142,14 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
     dormant = false;
     await checkRoot();
     if (failed) resync();
-    if (failed || !live?.complete || live.thread.hasEnded()) await waitAtMost(running, waitMs);
+    if (failed || !live?.complete || live.thread.hasEnded())
+      await waitAtMost(Promise.race([running, resumed.fired]), waitMs);
     if (!live || failed) {
       throw new VaultError("unavailable", "The vault cannot be indexed now. The server's log tells the owner why.");
     }
-    const { realRoot, thread, takeWritten, complete } = live;
+    const { thread, takeWritten, complete } = live;
     const written = takeWritten();
-    if (written.length > 0) caughtUp = Promise.all([caughtUp, thread.call("refresh", realRoot, written).catch(resync)]);
+    if (written.length > 0) caughtUp = Promise.all([caughtUp, thread.call("refresh", written).catch(resync)]);
     await caughtUp;
     return { call: thread.call, partial: !complete };
   }
@@ -153,8 +169,7 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
     try {
       await reach();
       if (!live) return found;
-      const everything = { hidden: [], readable: [""], within: "" };
-      const asking = Promise.all([live.thread.call("countNotes"), live.thread.call("unread", everything)]);
+      const asking = Promise.all([live.thread.call("countNotes"), live.thread.call("unread", WHOLE_VAULT)]);
       const [notes = 0, unreadable = []] = (await waitAtMost(asking, REPORT_WAIT_MS)) ?? [];
       return { ...found, notes, unreadable };
     } catch (error) {
@@ -172,6 +187,14 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
 
   resync();
   return { ready, status, report, close };
+}
+
+function signal() {
+  let fire = () => {};
+  const fired = new Promise<void>((resolve) => {
+    fire = resolve;
+  });
+  return { fire, fired };
 }
 
 async function waitAtMost<T>(work: Promise<T> | undefined, ms: number): Promise<T | undefined> {

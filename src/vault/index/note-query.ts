@@ -3,26 +3,27 @@ import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
 import { foldName, noteTitle } from "../paths.js";
 import { inArea } from "./conditions.js";
+import { statementsOf } from "./database.js";
 
 const MAX_SUGGESTIONS = 5;
 const MAX_UNREAD = 10;
 
 export function noteQueries(db: Database) {
+  const prepared = statementsOf(db);
   db.function("edit_distance", (a: string, b: string) => distance(a, b));
 
   function paths(area: Area, rest: string, ...more: unknown[]): string[] {
     const { sql, values } = inArea(area);
-    return db
-      .prepare<unknown[], string>(`SELECT path FROM notes WHERE (${sql}) ${rest}`)
+    return prepared<string>(`SELECT path FROM notes WHERE (${sql}) ${rest}`)
       .pluck()
       .all(values, ...more);
   }
 
   return {
-    countNotes: (): number => db.prepare<[], number>("SELECT count(*) FROM notes").pluck().get() ?? 0,
+    countNotes: (): number => prepared<number>("SELECT count(*) FROM notes").pluck().get() ?? 0,
 
     /** The few most recently changed notes, newest first. */
-    latest: (area: Area): string[] => paths(area, "AND revision IS NOT NULL ORDER BY modified DESC LIMIT 10"),
+    latest: (area: Area): string[] => paths(area, "AND revision IS NOT NULL ORDER BY modified DESC, path LIMIT 10"),
 
     /** Notes whose text could not be read, so that searches and task lists have nothing from them. */
     unread: (area: Area): string[] => paths(area, `AND revision IS NULL ORDER BY path LIMIT ${MAX_UNREAD}`),

@@ -1,7 +1,7 @@
 import type { Database } from "../../base/database.js";
 import { parseNote } from "../note/parse.js";
 import { foldName, noteTitle } from "../paths.js";
-import { indexedForm } from "../search/words.js";
+import { searchedParts } from "../search/searched-note.js";
 import { findCheckboxes } from "../tasks/checkboxes.js";
 import type { Version } from "./scan.js";
 import type { TaskRows } from "./task-rows.js";
@@ -10,53 +10,72 @@ const MAX_PROPERTY_CHARS = 1000;
 
 export type NoteRows = ReturnType<typeof noteRows>;
 
-/** Puts notes into the index's tables and takes them out. Call it inside a transaction. */
+/** Puts entries into the index and takes them out, inside a transaction. Each call tells whether a note changed. */
 export function noteRows(db: Database, tasks: TaskRows) {
   const select = db.prepare<[string], { id: number; revision: string | null }>(
     "SELECT id, revision FROM notes WHERE path = ?",
   );
   const touch = db.prepare("UPDATE notes SET modified = ?, stamp = ? WHERE id = ?");
   const insertNote = db.prepare(`
-    INSERT INTO notes (path, folded_path, folded_title, modified, stamp, revision) VALUES (?, ?, ?, ?, ?, ?)`);
-  const insertText = db.prepare("INSERT INTO texts VALUES (?, ?)");
-  const insertTerms = db.prepare("INSERT INTO terms (rowid, names, labels, body) VALUES (?, ?, ?, ?)");
+    INSERT INTO notes (id, path, folded_path, folded_title, modified, stamp, revision, change, length)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+  const insertText = db.prepare("INSERT INTO texts (note_id, layout, text) VALUES (?, ?, ?)");
   const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?)");
   const insertProperty = db.prepare("INSERT OR IGNORE INTO properties VALUES (?, ?, ?)");
-  const putOther = db.prepare("INSERT INTO other_entries VALUES (?, ?, ?, ?, ?)");
+  const putOther = db.prepare("REPLACE INTO other_entries VALUES (?, ?, ?, ?, ?)");
   const removeOther = db.prepare("DELETE FROM other_entries WHERE path = ?");
+  const markRemoved = db.prepare("INSERT INTO removed_notes (id, change) VALUES (?, ?)");
+  const selectFreeId = db.prepare<[], number>("SELECT id FROM removed_notes LIMIT 1").pluck();
+  const takeId = db.prepare("DELETE FROM removed_notes WHERE id = ?");
   const deletions = [
     ...["texts", "tags", "properties", "tasks"].map((table) => `DELETE FROM ${table} WHERE note_id = ?`),
-    "DELETE FROM terms WHERE rowid = ?",
     "DELETE FROM notes WHERE id = ?",
   ].map((sql) => db.prepare(sql));
 
-  function remove(path: string): void {
-    removeOther.run(path);
-    const known = select.get(path);
-    if (known) for (const deletion of deletions) deletion.run(known.id);
+  function removeNote(id: number | undefined, change: number): boolean {
+    if (id === undefined) return false;
+    for (const deletion of deletions) deletion.run(id);
+    markRemoved.run(id, change);
+    return true;
   }
 
-  function put({ path, type, modified, stamp, content }: Version): void {
-    if (type !== "note") {
-      remove(path);
-      return void putOther.run(path, foldName(path), type, type === "folder" ? null : modified, stamp);
-    }
+  function remove(path: string, change: number): boolean {
+    removeOther.run(path);
+    return removeNote(select.get(path)?.id, change);
+  }
+
+  function put(version: Version, change: number): boolean {
+    const { path, type, modified, stamp, content } = version;
     const known = select.get(path);
-    const revision = content?.revision ?? null;
-    if (known && known.revision === revision) return void touch.run(modified, stamp, known.id);
+    if (type !== "note") {
+      putOther.run(path, foldName(path), type, type === "folder" ? null : modified, stamp);
+      return removeNote(known?.id, change);
+    }
+    if (known?.revision === (content?.revision ?? null)) {
+      touch.run(modified, stamp, known.id);
+      return false;
+    }
+    if (!removeNote(known?.id, change)) removeOther.run(path);
+    addNote(version, change);
+    return true;
+  }
+
+  function addNote({ path, modified, stamp, content }: Version, change: number): void {
     const note = parseNote(content?.text ?? "");
-    const title = noteTitle(path);
-    remove(path);
-    const id = Number(insertNote.run(path, foldName(path), foldName(title), modified, stamp, revision).lastInsertRowid);
-    const names = [title, ...note.aliases];
-    const labels = [...note.headings.map((heading) => heading.text), ...note.tags];
-    insertText.run(id, note.text);
-    insertTerms.run(id, indexedForm(names.join("\n")), indexedForm(labels.join("\n")), indexedForm(note.text));
+    const { text, layout } = searchedParts(note, content?.bytes ?? Buffer.alloc(0));
+    // Ids are used again, so that arrays by id stay as small as the vault.
+    const freeId = selectFreeId.get() ?? null;
+    if (freeId !== null) takeId.run(freeId);
+    const names = [path, foldName(path), foldName(noteTitle(path))];
+    const id = Number(
+      insertNote.run(freeId, names, modified, stamp, content?.revision ?? null, change, text.length).lastInsertRowid,
+    );
+    insertText.run(id, JSON.stringify(layout), text);
     for (const tag of note.tags) insertTag.run(id, foldName(tag));
     for (const [key, value] of Object.entries(note.properties)) {
       for (const text of propertyTexts(value)) insertProperty.run(id, foldName(key), foldName(text));
     }
-    tasks.add(id, path, findCheckboxes(note));
+    if (note.isOutlined) tasks.add(id, path, findCheckboxes(note));
   }
 
   return { put, remove };

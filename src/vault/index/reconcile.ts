@@ -2,11 +2,19 @@ import { setImmediate as letQueriesIn } from "node:timers/promises";
 import type { Database } from "../../base/database.js";
 import { isNotePath } from "../paths.js";
 import { atOrUnder } from "./conditions.js";
+import { factsOf } from "./facts.js";
 import type { NoteRows } from "./note-rows.js";
 import { pathsAt, readVersion, stampAt, typeAt } from "./scan.js";
+import { writeInSlices } from "./slices.js";
+import type { WordIndex } from "./word-index.js";
 
-/** The longest that a query, or another process, waits behind indexing. */
-const SLICE_MS = 40;
+/** How many postings may wait in memory while many notes are read, and how many a restart may have to make again. */
+const MAX_RECENT_POSTINGS = 1_000_000;
+const MAX_RESTING_POSTINGS = 20_000;
+/** So few notes are checked in a moment, and the first answer might as well wait for it. */
+const QUICKLY_CHECKED = 1000;
+/** How many files are checked between queries. */
+const STAMPS_AT_ONCE = 200;
 
 export interface Reconciliation {
   notes: number;
@@ -16,60 +24,75 @@ export interface Reconciliation {
 
 export type OnProgress = (done: number, total: number) => void;
 
-export function reconciler(db: Database, rows: NoteRows, onProgress: OnProgress) {
-  /** Files are read inside the transaction, so of two processes the later commit always holds the later text. */
-  const updateSome = db.transaction((root: string, paths: string[], deadline: number) => {
-    do {
-      const path = paths.pop();
-      if (path === undefined) return;
-      const version = readVersion(root, path);
-      if (version) rows.put(version);
-      else rows.remove(path);
-    } while (performance.now() < deadline);
-  });
+export interface EngineHooks {
+  onProgress: OnProgress;
+  /** Takes work that no caller waits for. */
+  later(work: () => Promise<void>): void;
+}
 
-  /** Reads these notes again, whatever their stamps say, and drops those that are gone. */
-  async function update(root: string, paths: string[], report?: OnProgress): Promise<void> {
-    for (const remaining = paths.toReversed(); remaining.length > 0; await letQueriesIn()) {
-      updateSome.immediate(root, remaining, performance.now() + SLICE_MS);
-      report?.(paths.length - remaining.length, paths.length);
+export function reconciler(db: Database, root: string, rows: NoteRows, words: WordIndex, hooks: EngineHooks) {
+  const facts = factsOf(db);
+  const selectStamp = db.prepare<[string], string | null>("SELECT stamp FROM entries WHERE path = ?").pluck();
+
+  /** Files are read inside the transaction, so of two processes the later commit always holds the later text. */
+  function updateSome(paths: Iterable<string>): void {
+    const change = facts.get("change") + 1;
+    let isChanged = false;
+    for (const path of paths) {
+      const version = readVersion(root, path);
+      if (version ? rows.put(version, change) : rows.remove(path, change)) isChanged = true;
     }
+    if (isChanged) facts.set("change", change);
   }
 
-  /** Brings everything at or under `path` in line with the disk, reading only the notes whose stamps differ. */
-  async function reconcile(root: string, path: string): Promise<Reconciliation> {
+  /** Reads these entries again, whatever their stamps say, and drops those that are gone. */
+  async function update(paths: string[], onProgress?: OnProgress): Promise<void> {
+    await writeInSlices(db, paths, updateSome, (done) => {
+      onProgress?.(done, paths.length);
+      return words.mergeIfOver(MAX_RECENT_POSTINGS);
+    });
+    hooks.later(() => words.mergeIfOver(MAX_RESTING_POSTINGS));
+  }
+
+  /** Brings everything at or under `path` in line with the disk, reading only the entries whose stamps differ. */
+  async function reconcile(path: string): Promise<Reconciliation> {
     const { sql, values } = atOrUnder("path", path);
-    const stamps = db.prepare<unknown[], [string, string | null]>(`SELECT path, stamp FROM entries WHERE ${sql}`);
-    const unseen = new Map(stamps.raw().all(values));
+    const unseen = new Set(db.prepare<unknown[], string>(`SELECT path FROM entries WHERE ${sql}`).pluck().all(values));
     const unlisted: string[] = [];
     const stale: string[] = [];
     let notes = 0;
-    for (const note of pathsAt(root, path, unlisted)) {
-      const known = unseen.get(note);
-      if (!known || known !== stampAt(root, note)) stale.push(note);
-      unseen.delete(note);
-      if (isNotePath(note) && ++notes % 2000 === 0) await letQueriesIn();
+    let checked = 0;
+    for (const entry of pathsAt(root, path, unlisted)) {
+      const known = unseen.delete(entry) && selectStamp.get(entry);
+      if (!known || known !== stampAt(root, entry)) stale.push(entry);
+      if (isNotePath(entry)) notes++;
+      if (++checked % STAMPS_AT_ONCE === 0) await letQueriesIn();
     }
-    const isUnlisted = (note: string) => unlisted.some((folder) => folder === "" || note.startsWith(`${folder}/`));
-    await update(
-      root,
-      [...unseen.keys()].filter((note) => !isUnlisted(note)).concat(stale),
-      path === "" ? onProgress : undefined,
-    );
+    const isUnlisted = (entry: string) =>
+      unlisted.some((folder) => folder === "" || entry === folder || entry.startsWith(`${folder}/`));
+    const gone = [...unseen].filter((entry) => !isUnlisted(entry));
+    await update(gone.concat(stale), path === "" ? hooks.onProgress : undefined);
+    if (path === "" && !unlisted.includes("") && !facts.get("complete")) facts.set("complete", 1);
     return { notes, unlisted };
   }
 
   /** Follows changes at these paths, which may be notes or folders, present or gone. Tells whether one is a folder. */
-  async function refresh(root: string, paths: string[]): Promise<boolean> {
+  async function refresh(paths: string[]): Promise<boolean> {
     const types = paths.map((path) => typeAt(root, path));
     const notes = paths.filter((_, at) => types[at] === "note");
     // A write may have made folders on its way, or removed them.
-    await update(root, [...new Set(paths.flatMap(foldersAbove)), ...notes]);
-    for (const path of paths.filter((_, at) => types[at] !== "note")) await reconcile(root, path);
+    await update([...new Set(paths.flatMap(foldersAbove)), ...notes]);
+    for (const path of paths.filter((_, at) => types[at] !== "note")) await reconcile(path);
     return types.includes("folder");
   }
 
-  return { reconcile, refresh };
+  /** Loads what an earlier run left, and tells whether to answer from it while the vault is checked for changes. */
+  async function resume(): Promise<boolean> {
+    await words.mergeIfOver(MAX_RECENT_POSTINGS);
+    return facts.get("complete") === 1 && words.roster.paths.length > QUICKLY_CHECKED;
+  }
+
+  return { resume, reconcile, refresh };
 }
 
 function foldersAbove(path: string): string[] {

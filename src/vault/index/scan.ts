@@ -17,7 +17,7 @@ export interface Version {
   /** Changes whenever the entry does. Null to have it read again. */
   stamp: string | null;
   /** Absent when a note could not be read as text; it is then found by its name alone. */
-  content?: { text: string; revision: string };
+  content?: { text: string; bytes: Buffer; revision: string };
 }
 
 /**
@@ -90,7 +90,7 @@ export function readVersion(root: string, path: string): Version | undefined {
     // Node takes numeric flags here, although its types list only the lettered ones.
     const bytes = readFileSync(file, { flag: (constants.O_RDONLY | OPEN_PLAIN_FILE) as unknown as string });
     const coarseAndFresh = stats.ctimeMs % 10 === 0 && Math.abs(Date.now() - stats.ctimeMs) < CLOCK_GRAIN_MS;
-    const content = { text: decodeNote(path, bytes), revision: revisionOf(bytes) };
+    const content = { text: decodeNote(path, bytes), bytes, revision: revisionOf(bytes) };
     return { path, type, modified, stamp: coarseAndFresh ? null : stampOf(stats), content };
   } catch (error) {
     if (isMissing(error)) return undefined;

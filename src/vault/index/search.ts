@@ -1,19 +1,31 @@
-import { setImmediate as letQueriesIn } from "node:timers/promises";
 import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
-import { withLineEnding, withoutBom } from "../note/lines.js";
-import { foldName, noteTitle } from "../paths.js";
-import { type Filter, parseQuery } from "../search/query.js";
-import { compileRegex, tooSlow, withRegexDeadline } from "../search/regex.js";
-import { bestSnippet, snippetAt, termPattern } from "../search/snippet.js";
-import { indexedForm, wordsOf } from "../search/words.js";
-import { allOf, anyOf, atOrUnder, between, type Condition, condition, inArea, not } from "./conditions.js";
+import type { ConfigReader } from "../config.js";
+import { type CloseReader, closeReader, literalFinder } from "../search/close-reading.js";
+import { readIgnoreFilters } from "../search/ignored.js";
+import { parseQuery } from "../search/query.js";
+import { readQuestion } from "../search/question.js";
+import { boosted, byRank, demoted, type Ranked, shortlist } from "../search/ranking.js";
+import { compileRegex, withRegexDeadline } from "../search/regex.js";
+import { scoreNotes } from "../search/score.js";
+import type { SearchedNote } from "../search/searched-note.js";
+import { type Excerpt, excerptAt } from "../search/snippet.js";
+import { findTerms } from "../search/terms.js";
+import { allOf, between, type Condition } from "./conditions.js";
+import { throughReader } from "./read-through.js";
+import { IGNORED, type Selection } from "./roster.js";
+import {
+  defineFilterFunctions,
+  exactCaseTest,
+  metadataCondition,
+  phraseTest,
+  type TextTest,
+} from "./search-filters.js";
+import { textReader } from "./texts.js";
+import type { WordIndex } from "./word-index.js";
 
-const REGEX_BUDGET_MS = 10_000;
-const REGEX_BATCH_CHARS = 1_000_000;
-/** bm25 weights for a note's title and aliases, its headings and tags, and its text. */
-const RELEVANCE = "-bm25(terms, 8, 3, 1)";
-const TEXT = "(SELECT text FROM texts WHERE note_id = notes.id)";
+/** How many of the best notes are read closely. It is the same for every page, so that pages fit together. */
+const CLOSELY_READ = 20;
 
 export interface SearchRequest {
   query: string;
@@ -25,143 +37,150 @@ export interface SearchRequest {
   limit: number;
 }
 
-export interface SearchHit {
-  path: string;
-  snippet: string;
-  /** Higher is better. Where there are no words to rank by, it is the time of the last change. */
-  score: number;
-}
+/** A higher score is better. Where there are no words to rank by, it is the time of the last change. */
+export interface SearchHit extends Ranked, Excerpt {}
 
 export interface SearchPage {
   hits: SearchHit[];
   total: number;
 }
 
-export function searcher(db: Database) {
-  const spaced = (text: string) => ` ${wordsOf(indexedForm(text)).join(" ")} `;
-  const holdsWords = (text: string, part: string) =>
-    wordsOf(part).length === 0 ? text.includes(part) : spaced(text).includes(spaced(part));
-  db.function("holds_words", (text: string, part: string) => Number(holdsWords(text, part)));
-  db.function("holds_exactly", (path: string, text: string, part: string) =>
-    Number(`${noteTitle(path)}\n${text}`.normalize("NFC").includes(part)),
-  );
-  const selectText = db.prepare<[number], string>("SELECT text FROM texts WHERE note_id = ?").pluck();
-  const textOf = (id: number) => selectText.get(id) ?? "";
+/** A note that is a hit only if its text passes these tests. */
+interface Unsettled extends Ranked {
+  tests: TextTest[];
+}
 
-  /** One transaction, so that another process cannot change a note between its ranking and its snippet. */
-  const searchWords = db.transaction((request: SearchRequest, scope: Condition): SearchPage => {
-    const { terms, filters } = parseQuery(request.query);
-    const phrases = filters.filter(isRequiredPhrase).map((filter) => filter.value);
-    const indexed = phrases.filter((phrase) => wordsOf(phrase).length > 0);
-    const match = matchExpression(terms, indexed);
-    const where = allOf([
-      scope,
-      ...(match ? [condition("terms MATCH ?", match)] : []),
-      ...(request.caseSensitive && indexed.length === 0 && terms.length > 0 ? [anyOf(terms.map(holdsExactly))] : []),
-      ...filters.map((filter) => filterCondition(filter, request.caseSensitive)),
-    ]);
-    // A note named just what was asked for is nearly always the one that is meant.
-    const ranking = match
-      ? condition(
-          `${RELEVANCE} * iif(folded_title = ?, 2, 1) AS score FROM terms CROSS JOIN notes ON notes.id = terms.rowid`,
-          foldName(request.query.replaceAll('"', "").trim()),
-        )
-      : condition("modified AS score FROM notes");
-    const ranked = db
-      .prepare<unknown[], { id: number; path: string; score: number; total: number }>(`
-        WITH found AS MATERIALIZED (SELECT notes.id, path, ${ranking.sql} WHERE ${where.sql})
-        SELECT *, (SELECT count(*) FROM found) AS total FROM found ORDER BY score DESC, path LIMIT ?`)
-      .all(ranking.values, where.values, request.offset + request.limit);
-    const pattern = termPattern([...phrases, ...terms]);
-    return {
-      total: ranked[0]?.total ?? 0,
-      hits: ranked
-        .slice(request.offset)
-        .map(({ id, path, score }) => ({ path, score, snippet: bestSnippet(textOf(id), pattern) })),
-    };
+export function searcher(db: Database, words: WordIndex, readConfig: ConfigReader) {
+  defineFilterFunctions(db);
+  const { roster } = words;
+  const readText = textReader(db);
+  const readThrough = throughReader(db, readText);
+
+  /** The times of the selected notes that meet a condition, by id. */
+  function notesWhere({ sql, values }: Condition, { standing }: Selection): Map<number, number> {
+    const rows = db.prepare<unknown[], [number, number]>(`SELECT id, modified FROM notes WHERE ${sql}`).raw();
+    return new Map(rows.all(values).filter(([id]) => standing[id]));
+  }
+
+  const rankOf = (id: number, score: number, { standing }: Selection) =>
+    standing[id] === IGNORED ? demoted(score) : score;
+
+  /** All that the index alone can tell. One transaction, so that it sees one state of the vault. */
+  const consultIndex = db.transaction((area: Area, request: SearchRequest, ignored: string[]) => {
+    const { typed, filters } = parseQuery(request.query);
+    const caseSensitive = request.caseSensitive ?? false;
+    words.catchUp();
+    const selection = roster.select(area, ignored);
+    const corpus = words.corpusOf(selection);
+    const phrases = filters.filter((filter) => filter.kind === "phrase");
+    const required = phrases.filter((phrase) => !phrase.negated).map((phrase) => phrase.value);
+    const question = readQuestion([...required, ...typed].join(" "));
+    const terms = findTerms(question, corpus);
+    const { ids, scores, shares } = scoreNotes(terms, question.hallmark, corpus);
+    const tests = phrases.map((phrase) => phraseTest(phrase, caseSensitive, corpus));
+    if (caseSensitive && required.length === 0 && typed.length > 0) tests.push(exactCaseTest(typed));
+
+    const metadata = filters.filter((filter) => filter.kind !== "phrase");
+    const hasWords = question.pieces.length > 0;
+    const isNarrowed = metadata.length > 0 || (request.modifiedSince ?? request.modifiedUntil) !== undefined;
+    const allowed =
+      isNarrowed || !hasWords
+        ? notesWhere(allOf([metadataCondition(metadata), changedWithin(request)]), selection)
+        : undefined;
+    const best = shortlist(Math.max(CLOSELY_READ, request.offset + request.limit));
+    const unsettled: Unsettled[] = [];
+    let total = 0;
+    // Beside a required phrase, other words only sway the order.
+    const candidates = required.length > 0 || !hasWords ? (allowed?.keys() ?? selection.standing.keys()) : ids;
+    for (const id of candidates) {
+      if (!selection.standing[id] || (allowed && !allowed.has(id))) continue;
+      const open = tests.length > 0 ? openTests(tests, id) : tests;
+      if (!open) continue;
+      const path = roster.paths[id] as string;
+      const score = rankOf(id, (hasWords ? scores[id] : allowed?.get(id)) as number, selection);
+      if (open.length > 0) {
+        unsettled.push({ path, score, tests: open });
+      } else {
+        best.offer(path, score);
+        total++;
+      }
+    }
+    return { best, total, unsettled, read: hasWords ? closeReader(question, terms, shares) : literalFinder(required) };
   });
 
-  async function searchRegex(request: SearchRequest, scope: Condition): Promise<SearchPage> {
-    const regex = compileRegex(request.query, request.caseSensitive ?? false);
-    const remaining = db
-      .prepare<unknown[], { path: string; score: number }>(
-        `SELECT path, modified AS score FROM notes WHERE ${scope.sql} ORDER BY modified, path DESC`,
-      )
-      .all(scope.values);
-    const textAt = db.prepare<[string], string>(`SELECT ${TEXT} FROM notes WHERE path = ?`).pluck();
-    const page: SearchPage = { hits: [], total: 0 };
-    for (const deadline = performance.now() + REGEX_BUDGET_MS; remaining.length > 0; await letQueriesIn()) {
-      if (performance.now() > deadline) throw tooSlow();
-      const batch: { path: string; score: number; text: string }[] = [];
-      for (
-        let chars = 0, note = remaining.pop();
-        note;
-        note = chars < REGEX_BATCH_CHARS ? remaining.pop() : undefined
-      ) {
-        const text = regexForm(textAt.get(note.path) ?? "");
-        batch.push({ ...note, text });
-        chars += text.length;
+  async function searchWords(area: Area, request: SearchRequest, ignored: string[]): Promise<SearchPage> {
+    const { best, unsettled, read, ...found } = consultIndex(area, request, ignored);
+    const byPath = new Map(unsettled.map((note) => [note.path, note]));
+    for await (const batch of readThrough(byPath.keys())) {
+      for (const note of batch) {
+        const { score, tests } = byPath.get(note.path) as Unsettled;
+        if (!tests.every((test) => test.holds?.(note) !== test.negated)) continue;
+        best.offer(note.path, score);
+        found.total++;
       }
-      const offsets = withRegexDeadline(() => batch.map(({ text }) => text.search(regex)));
-      for (const [at, { text, ...note }] of batch.entries()) {
-        const offset = offsets[at] ?? -1;
+    }
+    return { hits: pageOf(best.best(), read, request), total: found.total };
+  }
+
+  /** Reads the first few notes closely to settle their order, and those on the page for their snippets. */
+  const pageOf = db.transaction((best: Ranked[], read: CloseReader, { offset, limit }: SearchRequest): SearchHit[] => {
+    const study = (path: string) => {
+      const note = readText(path);
+      return note && { note, ...read(note) };
+    };
+    const ranked = best.map(({ path, score }, place) => {
+      const studied = place < CLOSELY_READ ? study(path) : undefined;
+      return { path, score: boosted(score, studied?.boost ?? 1), studied };
+    });
+    const page = ranked.sort(byRank).slice(offset, offset + limit);
+    return page.map(({ path, score, studied = study(path) }) => ({
+      path,
+      score,
+      ...(studied ? excerptAt(studied.note, studied.offset) : { snippet: "" }),
+    }));
+  });
+
+  const newestFirst = db.transaction((area: Area, request: SearchRequest, ignored: string[]): Ranked[] => {
+    words.catchUp();
+    const selection = roster.select(area, ignored);
+    return Array.from(notesWhere(changedWithin(request), selection), ([id, modified]) => ({
+      path: roster.paths[id] as string,
+      score: rankOf(id, modified, selection),
+    })).sort(byRank);
+  });
+
+  async function searchRegex(area: Area, request: SearchRequest, ignored: string[]): Promise<SearchPage> {
+    const regex = compileRegex(request.query, request.caseSensitive ?? false);
+    const scores = new Map(newestFirst(area, request, ignored).map(({ path, score }) => [path, score]));
+    const page: SearchPage = { hits: [], total: 0 };
+    for await (const batch of readThrough(scores.keys())) {
+      const texts = batch.map(({ text }) => text.toString());
+      const offsets = withRegexDeadline(() => texts.map((text) => text.search(regex)));
+      for (const [at, offset] of offsets.entries()) {
         if (offset === -1 || page.total++ < request.offset || page.hits.length === request.limit) continue;
-        page.hits.push({ ...note, snippet: snippetAt(text, offset) });
+        const note = batch[at] as SearchedNote;
+        const excerpt = excerptAt(note, Buffer.byteLength((texts[at] as string).slice(0, offset)));
+        page.hits.push({ path: note.path, score: scores.get(note.path) as number, ...excerpt });
       }
     }
     return page;
   }
 
-  return async (area: Area, request: SearchRequest): Promise<SearchPage> => {
-    const scope = allOf([inArea(area), between("modified", request.modifiedSince, request.modifiedUntil)]);
-    return request.useRegex ? searchRegex(request, scope) : searchWords(request, scope);
-  };
+  return async (area: Area, request: SearchRequest): Promise<SearchPage> =>
+    (request.useRegex ? searchRegex : searchWords)(area, request, await readIgnoreFilters(readConfig));
 }
 
-/** A pattern written for plain text also fits a note saved with a BOM, CRLF or decomposed accents. */
-function regexForm(text: string): string {
-  return withLineEnding(withoutBom(text), "\n").normalize("NFC");
+function changedWithin({ modifiedSince, modifiedUntil }: SearchRequest): Condition {
+  return between("modified", modifiedSince, modifiedUntil);
 }
 
-function isRequiredPhrase(filter: Filter): boolean {
-  return filter.kind === "phrase" && !filter.negated;
-}
-
-/** An FTS5 string, in which nothing is an operator. */
-function quote(text: string): string {
-  return `"${wordsOf(indexedForm(text)).join(" ")}"`;
-}
-
-function matchExpression(terms: string[], phrases: string[]): string {
-  const required = phrases.map(quote);
-  if (terms.length === 0) return required.join(" AND ");
-  return [...required, `(${[...required.slice(0, 1), ...terms.map(quote)].join(" OR ")})`].join(" AND ");
-}
-
-function holdsExactly(text: string): Condition {
-  return condition(`holds_exactly(path, ${TEXT}, ?)`, text);
-}
-
-function filterCondition(filter: Filter, caseSensitive = false): Condition {
-  const passes = positiveCondition(filter, caseSensitive);
-  return filter.negated ? not(passes) : passes;
-}
-
-function positiveCondition(filter: Filter, caseSensitive: boolean): Condition {
-  const value = foldName(filter.value);
-  const noteIn = (table: string, { sql, values }: Condition) =>
-    condition(`notes.id IN (SELECT note_id FROM ${table} WHERE ${sql})`, ...values);
-  switch (filter.kind) {
-    case "tag":
-      return noteIn("tags", atOrUnder("tag", value.replace(/^#/, "")));
-    case "path":
-      return condition("instr(folded_path, ?)", value);
-    case "property":
-      return noteIn("properties", condition("key = ? AND holds_words(value, ?)", foldName(filter.key), value));
-    case "phrase":
-      if (caseSensitive || wordsOf(value).length === 0) return holdsExactly(filter.value);
-      // A required phrase is already part of the match expression.
-      if (!filter.negated) return condition("1");
-      return condition("notes.id IN (SELECT rowid FROM terms WHERE terms MATCH ?)", quote(filter.value));
+/** The tests for which the note has to be read, or `undefined` if it has already failed one. */
+function openTests(tests: TextTest[], id: number): TextTest[] | undefined {
+  const open: TextTest[] = [];
+  for (const test of tests) {
+    const mayHold = test.mayHold(id);
+    if (mayHold && test.holds) open.push(test);
+    else if (mayHold === test.negated) return undefined;
   }
+  return open;
 }

@@ -1,6 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { packagePath } from "../../base/package.js";
 import { VaultError } from "../errors.js";
+import { DEFAULT_TASK_SETTINGS } from "../tasks/settings.js";
 import type { IndexEngine } from "./engine.js";
 import type { OnProgress } from "./reconcile.js";
 import type { Progress, WorkerReply, WorkerRequest } from "./worker.js";
@@ -17,9 +18,9 @@ export interface IndexThread {
 }
 
 /** Indexing and queries run on a thread of their own, so neither holds up sign-ins, reads or writes. */
-export function startIndexThread(file: string | undefined, onProgress: OnProgress): IndexThread {
+export function startIndexThread(root: string, file: string | undefined, onProgress: OnProgress): IndexThread {
   const worker = new Worker(packagePath("dist/vault/index/worker.js"), {
-    workerData: { file },
+    workerData: { root, file, taskDefaults: DEFAULT_TASK_SETTINGS },
     // Parsing makes only short-lived garbage; V8's default would spend tens of megabytes on it.
     resourceLimits: { maxYoungGenerationSizeMb: 8 },
   });

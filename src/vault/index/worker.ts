@@ -3,13 +3,14 @@ import type { Database } from "../../base/database.js";
 import { errorMessage } from "../../base/errors.js";
 import { VaultError, type VaultErrorCode } from "../errors.js";
 import { deleteIndexDatabase, isCorruption, openIndexDatabase } from "./database.js";
-import { type IndexEngine, indexEngine } from "./engine.js";
+import { type EngineSetup, type IndexEngine, indexEngine } from "./engine.js";
+import type { EngineHooks } from "./reconcile.js";
 
 export type WorkerRequest = { id: number; method: keyof IndexEngine; args: unknown[] } | "stop";
 export type WorkerReply = { id: number; value?: unknown; error?: { code?: VaultErrorCode; message: string } };
 export type Progress = { done: number; total: number };
 
-const { file } = workerData as { file: string | undefined };
+const { file, ...setup } = workerData as EngineSetup & { file: string | undefined };
 let db: Database | undefined;
 let engine: IndexEngine | undefined;
 
@@ -19,11 +20,21 @@ function stop(): never {
   process.exit();
 }
 
-async function answer(method: keyof IndexEngine, args: unknown[]): Promise<unknown> {
+const hooks: EngineHooks = {
+  onProgress: (done, total) => parentPort?.postMessage({ done, total } satisfies Progress),
+  // Such work only tidies the index, and what fails is tried again after the next change.
+  later: (work) => void setImmediate(() => guarded(work).catch(() => {})),
+};
+
+function answer(method: keyof IndexEngine, args: unknown[]): unknown {
+  db ??= openIndexDatabase(file);
+  engine ??= indexEngine(db, setup, hooks);
+  return (engine[method] as (...args: unknown[]) => unknown)(...args);
+}
+
+async function guarded(work: () => unknown): Promise<unknown> {
   try {
-    db ??= openIndexDatabase(file);
-    engine ??= indexEngine(db, (done, total) => parentPort?.postMessage({ done, total } satisfies Progress));
-    return await (engine[method] as (...args: unknown[]) => unknown)(...args);
+    return await work();
   } catch (error) {
     if (!isCorruption(error) || file === undefined) throw error;
     // The keeper starts another worker, which builds the index again.
@@ -37,7 +48,7 @@ parentPort?.on("message", async (request: WorkerRequest) => {
   if (request === "stop") stop();
   const reply: WorkerReply = { id: request.id };
   try {
-    reply.value = await answer(request.method, request.args);
+    reply.value = await guarded(() => answer(request.method, request.args));
   } catch (error) {
     reply.error = { code: error instanceof VaultError ? error.code : undefined, message: errorMessage(error) };
   }

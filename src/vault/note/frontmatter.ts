@@ -1,5 +1,7 @@
-import { Composer, type CST, Lexer, Parser } from "yaml";
+import { createRequire } from "node:module";
+import type { CST } from "yaml";
 import { type Lines, lineStart, lineText, withLineEnding } from "./lines.js";
+import { readPlainYaml } from "./plain-yaml.js";
 
 type Properties = Record<string, unknown>;
 
@@ -10,6 +12,9 @@ const MAX_ALIASES = 100;
 
 // The check for repeated keys is quadratic, and a repeated key is no reason to lose the others.
 const YAML_OPTIONS = { uniqueKeys: false, resolveKnownTags: false, logLevel: "error" } as const;
+
+const require = createRequire(import.meta.url);
+const yamlLibrary = (): typeof import("yaml") => require("yaml");
 
 export function isFrontmatterFence(line: string): boolean {
   return /^---[ \t]*$/.test(line);
@@ -28,7 +33,7 @@ export function readProperties(note: Lines, bodyLine: number): Properties {
   if (bodyLine < 3) return {};
   let yaml = withLineEnding(note.text.slice(lineStart(note, 1), lineStart(note, bodyLine - 1)), "\n");
   if (yaml.length > MAX_YAML_LENGTH) yaml = yaml.slice(0, yaml.lastIndexOf("\n", MAX_YAML_LENGTH) + 1);
-  return parseMapping(yaml) ?? salvage(yaml);
+  return readPlainYaml(yaml) ?? parseMapping(yaml) ?? salvage(yaml);
 }
 
 /** The strings of a list property such as `tags`. Obsidian ignores the key's case, and takes a lone value as a list. */
@@ -43,7 +48,7 @@ export function listProperty(properties: Properties, name: string): string[] {
 
 function parseMapping(yaml: string): Properties | undefined {
   try {
-    const [document] = new Composer(YAML_OPTIONS).compose(boundedSyntax(yaml), true);
+    const [document] = new (yamlLibrary().Composer)(YAML_OPTIONS).compose(boundedSyntax(yaml), true);
     if (!document || document.errors.length > 0) return undefined;
     const value = toJson(document.toJS(), 0) ?? {};
     return typeof value === "object" && !Array.isArray(value) ? (value as Properties) : undefined;
@@ -55,6 +60,7 @@ function parseMapping(yaml: string): Properties | undefined {
 
 /** Stops before the composer recurses: running out of stack there can abort the process instead of throwing. */
 function* boundedSyntax(yaml: string): Generator<CST.Token> {
+  const { Lexer, Parser } = yamlLibrary();
   const parser = new Parser();
   let aliases = 0;
   for (const lexeme of new Lexer().lex(yaml)) {

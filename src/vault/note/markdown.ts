@@ -14,6 +14,9 @@ export interface BlockToken {
 /** A list takes two levels, a quote one. Anything deeper is read as text. */
 const MAX_LEVEL = 64;
 const MAX_HTML_LINE = 100_000;
+const MAX_TOKENS = 600_000;
+
+class TooIntricate extends Error {}
 
 const INTERRUPTS = { alt: ["paragraph", "blockquote", "list"] };
 const CHECKBOX = /\[(.)\](?=[ \t\n])/uy;
@@ -29,6 +32,7 @@ class OutlineState extends MarkdownIt.StateBlock {
     if (nesting < 0) this.level--;
     const token: BlockToken = { type, tag, level: this.level, map: null, content: "", checkbox: undefined };
     if (nesting >= 0 && (this.level === 0 || type === "inline" || type === "list_item_open")) this.kept.push(token);
+    if (this.kept.length > MAX_TOKENS) throw new TooIntricate();
     if (nesting > 0) this.level++;
     this.latest = token;
     return token as unknown as Token;
@@ -46,11 +50,19 @@ addRule("long_html", overlongHtmlTag, INTERRUPTS);
 addRule("comment", delimitedBlock("comment", "%%"), INTERRUPTS);
 addRule("math", delimitedBlock("math", "$$"), INTERRUPTS);
 
-/** The top-level blocks, list items and runs of text of `source`, whose line breaks must be `\n`, in order. */
-export function tokenize(source: string): BlockToken[] {
+/**
+ * The top-level blocks, list items and runs of text of `source`, whose line breaks must be `\n`, in order.
+ * `undefined` if there are too many to hold.
+ */
+export function tokenize(source: string): BlockToken[] | undefined {
   const state = new OutlineState(source, markdown, {}, []);
-  markdown.block.tokenize(state, 0, state.lineMax);
-  return state.kept;
+  try {
+    markdown.block.tokenize(state, 0, state.lineMax);
+    return state.kept;
+  } catch (error) {
+    if (error instanceof TooIntricate) return undefined;
+    throw error;
+  }
 }
 
 function addRule(name: string, rule: Rule, options?: { alt: string[] }): void {

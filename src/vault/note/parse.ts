@@ -1,3 +1,4 @@
+import { VaultError } from "../errors.js";
 import { findBodyLine, listProperty, readProperties } from "./frontmatter.js";
 import { isBlank, type Lines, lineEnd, lineStart, lineText, splitLines, withLineEnding } from "./lines.js";
 import { type BlockToken, tokenize } from "./markdown.js";
@@ -43,6 +44,8 @@ export interface ParsedNote extends Lines {
   properties: Record<string, unknown>;
   tags: string[];
   aliases: string[];
+  /** False for a note with too many lines to parse in bounded time and memory. Reading what follows then throws. */
+  isOutlined: boolean;
   /** Those in quotes and lists start no section and are left out. */
   headings: Heading[];
   listItems: ListItem[];
@@ -66,6 +69,9 @@ const ELEMENT_KINDS: Record<string, Element["kind"]> = {
   math: "math",
 };
 
+const MAX_LINES = 300_000;
+const OUTLINE_PARTS = ["headings", "listItems", "blocks", "elements", "endsUnclosed"] as const;
+
 /** Parsed after the body. It comes out as a paragraph of its own unless the body left something open. */
 const PROBE = "\n\n.";
 
@@ -75,19 +81,26 @@ export function parseNote(text: string): ParsedNote {
   const bodyLine = findBodyLine(lines);
   const properties = readProperties(lines, bodyLine);
   const bodyStart = lineStart(lines, bodyLine);
-  const tokens = tokenize(withLineEnding(text.slice(bodyStart), "\n") + PROBE);
+  const aliases = [...new Set(listProperty(properties, "aliases"))];
+  const head = { text, lineStarts: lines.lineStarts, bodyStart, properties, aliases };
+  const tokens = lines.lineStarts.length <= MAX_LINES && tokenize(withLineEnding(text.slice(bodyStart), "\n") + PROBE);
+  if (!tokens) return withoutOutline({ ...head, tags: collectTags(properties, []), isOutlined: false });
   const endsUnclosed = tokens.findLast((token) => token.level === 0)?.type !== "paragraph_open";
   if (!endsUnclosed) tokens.length -= 2;
   const passages = tokens.filter((token) => token.type === "inline").map((token) => token.content);
-  return {
-    ...lines,
-    bodyStart,
-    properties,
-    tags: collectTags(properties, passages),
-    aliases: [...new Set(listProperty(properties, "aliases"))],
-    ...readOutline(lines, bodyLine, tokens),
-    endsUnclosed,
+  const tags = collectTags(properties, passages);
+  return Object.assign(head, { tags, isOutlined: true, endsUnclosed }, readOutline(lines, bodyLine, tokens));
+}
+
+/** Asking for any part of the outline is refused: an edit that took it for empty could land in the wrong place. */
+function withoutOutline(note: Omit<ParsedNote, (typeof OUTLINE_PARTS)[number]>): ParsedNote {
+  const get = () => {
+    const limit = `more than ${MAX_LINES.toLocaleString("en")} lines, or as many list items or table cells`;
+    const advice = "It can still be searched, read by offset and overwritten. Write to another note.";
+    throw new VaultError("too_large", `The text has ${limit}, which is too many to find a place in. ${advice}`);
   };
+  for (const part of OUTLINE_PARTS) Object.defineProperty(note, part, { get });
+  return note as ParsedNote;
 }
 
 function readOutline(note: Lines, bodyLine: number, tokens: BlockToken[]) {

@@ -26,6 +26,16 @@ export function findHeading(note: ParsedNote, heading: string): Heading {
   throw new VaultError("not_found", `The note has no heading ${quoted(query)}. ${advice}`);
 }
 
+/** A name by which `findHeading` finds just this heading, if it has one that is short enough to quote. */
+export function nameOfHeading(headings: Heading[], heading: Heading): string | undefined {
+  if (heading.text === "" || heading.text.length > MAX_QUOTED) return undefined;
+  // Without its #s, a name that starts like this would be taken for a block id or a view.
+  const name = /^[#^@]/.test(heading.text) ? `${"#".repeat(heading.level)} ${heading.text}` : heading.text;
+  const matches = matchHeadings(headings, name);
+  const chosen = matches.length > 1 ? numbered(headings, name, matches.indexOf(heading)) : name;
+  return (matchByOccurrence(headings, chosen) ?? matches[0]) === heading ? chosen : undefined;
+}
+
 export function findBlock(note: ParsedNote, id: string): Block {
   const name = id.trim().replace(/^#?\^/, "");
   const exact = note.blocks.filter((block) => block.id === name);
@@ -82,14 +92,18 @@ function isHeadingText(headings: Heading[], query: string): boolean {
   return headings.some((heading) => heading.text === name);
 }
 
+/** A heading that is really called "Log[2]" keeps that name, and the second "Log" becomes "Log[02]". */
+function numbered(headings: Heading[], name: string, index: number): string {
+  let number = String(index + 1);
+  while (number.length < 9 && isHeadingText(headings, `${name}[${number}]`)) number = `0${number}`;
+  return `${name}[${number}]`;
+}
+
 function ambiguousHeading(note: ParsedNote, query: string, matches: Heading[]): VaultError {
   const choices = listed(matches, (heading, index) => {
-    // A heading that is really called "Log[2]" keeps that name, and the second "Log" becomes "Log[02]".
-    let number = String(index + 1);
-    while (number.length < 9 && isHeadingText(note.headings, `${query}[${number}]`)) number = `0${number}`;
     const parent = note.headings.findLast(({ start, end }) => start < heading.start && heading.start < end);
     const under = parent ? `, under ${quoted(parent.text)}` : "";
-    return `${quoted(`${query}[${number}]`)} (line ${heading.line + 1}${under})`;
+    return `${quoted(numbered(note.headings, query, index))} (line ${heading.line + 1}${under})`;
   });
   return new VaultError("ambiguous", `${matches.length} headings match ${quoted(query)}. Use one of: ${choices}.`);
 }

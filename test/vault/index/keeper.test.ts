@@ -1,5 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { WHOLE_VAULT } from "../../../src/vault/index/conditions.js";
 import { makeVault, temporaryFolder } from "../../support/vault.js";
 import { keeperOf } from "./support.js";
 
@@ -22,3 +23,18 @@ test("a lazy keeper starts with the first question", async () => {
   expect((await keeper.ready()).partial).toBe(false);
   expect((await keeper.report()).notes).toBe(1);
 });
+
+test("a large index answers at once after a restart, and then catches up", async () => {
+  const vault = makeVault(Object.fromEntries(Array.from({ length: 1100 }, (_, n) => [`${n}.md`, "moss"])));
+  const cacheFolder = temporaryFolder();
+  const first = keeperOf(vault.root, { cacheFolder });
+  await first.ready();
+  await first.close();
+  vault.write("7.md", "fern");
+  const steps: number[] = [];
+  const { call, partial } = await keeperOf(vault.root, { cacheFolder, onProgress: (done) => steps.push(done) }).ready();
+  const total = async (query: string) => (await call("search", WHOLE_VAULT, { query, offset: 0, limit: 1 })).total;
+  expect([partial, await total("moss fern")]).toEqual([false, 1100]);
+  await expect.poll(() => total("fern"), { timeout: 10_000 }).toBe(1);
+  expect(steps).toEqual([]);
+}, 30_000);

@@ -1,0 +1,15 @@
+import type { Database } from "../../base/database.js";
+import type { Layout, SearchedNote } from "../search/searched-note.js";
+
+/** Reads a note as search keeps it. It goes by path, since a removed note's id passes to another. */
+export function textReader(db: Database): (path: string) => SearchedNote | undefined {
+  const select = db
+    .prepare<[string], [string, Buffer]>("SELECT layout, text FROM notes JOIN texts ON note_id = id WHERE path = ?")
+    .raw();
+  return (path) => {
+    const row = select.get(path);
+    if (!row) return undefined;
+    const { bodyStart, aliases, summary, headings }: Layout = JSON.parse(row[0]);
+    return { path, text: row[1], bodyStart, aliases, summary, headings };
+  };
+}
