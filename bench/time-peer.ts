@@ -18,7 +18,7 @@ export async function timePeer(run: Run, described: Peer): Promise<void> {
   const peer = fill(described, { vault: vault.root, state, port: `${port}`, secret: randomSecret() });
   const launch = { ...peer, state, timeoutMs: options.timeout * 1000 };
   const repair = peer.repairFrontmatter ? repairFrontmatter(vault) : undefined;
-  if (repair?.count) figures.remarks.push(`${peer.name} had the invalid frontmatter of ${repair.count} notes removed.`);
+  if (repair?.count) figures.remarks.push(`${peer.name} ran with the frontmatter of ${repair.count} notes repaired.`);
   await resetWorkFolder(vault);
 
   let server: McpServer | undefined;

@@ -43,15 +43,17 @@ export async function resetWorkFolder(vault: Vault): Promise<void> {
   writeFileSync(join(vault.root, LATEST_NOTE), `# Newest\n\n${"A line of an ordinary note.\n".repeat(60)}`);
 }
 
-/** For peers that stop at invalid YAML: removes such frontmatter until `restore` is called. */
+/** For peers that fail on them: removes empty list items and invalid frontmatter, until `restore` is called. */
 export function repairFrontmatter(vault: Vault): { count: number; restore(): void } {
   const originals = new Map<string, string>();
   for (const path of vault.notes) {
     const text = vault.read(path);
-    const [block, yaml] = /^---\r?\n(.*?)\n---/s.exec(text) ?? [];
-    if (!block || parseDocument(yaml ?? "").errors.length === 0) continue;
+    const [block, yaml = ""] = /^---\r?\n(.*?)\n---/s.exec(text) ?? [];
+    if (!block) continue;
+    const repaired = parseDocument(yaml).errors.length > 0 ? "" : block.replace(/^ *- *\r?\n/gm, "");
+    if (repaired === block) continue;
     originals.set(join(vault.root, path), text);
-    writeFileSync(join(vault.root, path), text.slice(block.length));
+    writeFileSync(join(vault.root, path), repaired + text.slice(block.length));
   }
   return {
     count: originals.size,
