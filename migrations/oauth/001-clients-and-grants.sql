@@ -35,7 +35,7 @@ CREATE TABLE grants (
   audience TEXT NOT NULL,         -- the public URL that it is good for
   scopes TEXT NOT NULL,
   limits TEXT NOT NULL,           -- JSON: {vaults?, read?, write?, hidden?}
-  limits_edition INTEGER NOT NULL, -- higher for limits that the owner set later; 0 if they never did
+  limits_edition INTEGER NOT NULL, -- higher for limits that the owner set later; 1 if they only spread here; 0 if none
   auth_method TEXT,               -- none, client_secret or private_key_jwt; NULL until its code is redeemed
   generation INTEGER NOT NULL DEFAULT 0, -- of the refresh tokens that are still unspent
   rotated_at INTEGER,             -- when the generation before was spent

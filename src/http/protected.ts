@@ -13,11 +13,14 @@ export const MAX_BODY_MB = 16;
  */
 export function protectRoutes(app: FastifyInstance, oauth: AuthorizationServer, resourcePath: "" | "/mcp") {
   app.decorateRequest("caller");
-  app.addHook("onRequest", async (request, reply) => {
+  async function identify(request: FastifyRequest, reply: FastifyReply) {
     const caller = authenticate(oauth, request, reply, resourcePath);
     if (!caller) return reply;
     return request.setDecorator("caller", caller);
-  });
+  }
+  app.addHook("onRequest", identify);
+  // A client can hold its body back for minutes, and must not keep meanwhile what the owner has taken away.
+  app.addHook("preHandler", identify);
 
   app.removeAllContentTypeParsers();
   const limits = { parseAs: "buffer", bodyLimit: MAX_BODY_MB * 1024 * 1024 } as const;

@@ -47,7 +47,9 @@ const LIST = `
   FROM grants ORDER BY rowid DESC`;
 
 const SET_LIMITS =
-  "UPDATE grants SET limits = ?, limits_edition = (SELECT max(limits_edition) + 1 FROM grants) WHERE id = ?";
+  "UPDATE grants SET limits = ?, limits_edition = (SELECT max(1, max(limits_edition)) + 1 FROM grants) WHERE id = ?";
+// It keeps its rank, or a client's old grant would be inherited in place of the one that the owner last edited.
+const SPREAD_LIMITS = "UPDATE grants SET limits = ?, limits_edition = max(1, limits_edition) WHERE id = ?";
 
 export type GrantBook = ReturnType<typeof grantBook>;
 
@@ -63,16 +65,16 @@ export function grantBook(store: Store) {
 
   /**
    * Plans and saves in one transaction, so that a grant approved meanwhile is either in the plan or inherits from it.
-   * The first change is saved last, which makes its limits the ones that are inherited.
+   * The first change is the owner's own, whose limits become the latest. The others have spread from it.
    */
   function change(plan: (grants: GrantRecord[]) => GrantChange[]): GrantChange[] {
     const save = db.transaction(() => {
       const grants = list();
       const changes = plan(grants);
-      for (const { id, limits, dropScopes } of changes.toReversed()) {
+      for (const [at, { id, limits, dropScopes }] of changes.entries()) {
         const kept = grants.find((grant) => grant.id === id)?.scopes.filter((scope) => !dropScopes.includes(scope));
         db.prepare("UPDATE grants SET scopes = ? WHERE id = ?").run(commonScopes(kept ?? []).join(" "), id);
-        if (limits) db.prepare(SET_LIMITS).run(JSON.stringify(limits), id);
+        if (limits) db.prepare(at === 0 ? SET_LIMITS : SPREAD_LIMITS).run(JSON.stringify(limits), id);
         log.info({ grantId: id }, "the owner changed a grant");
       }
       return changes;

@@ -21,7 +21,7 @@ export function inheritedLimits({ db }: Store, clientId: string, host: string): 
     .prepare<{ clientId: string; host: string }, { limits: string; edition: number }>(
       `SELECT limits, limits_edition AS edition FROM grants
        WHERE limits_edition > 0 AND (client_id = :clientId OR redirect_host = :host)
-       ORDER BY client_id = :clientId DESC, limits_edition DESC LIMIT 1`,
+       ORDER BY client_id = :clientId DESC, limits_edition DESC, rowid DESC LIMIT 1`,
     )
     .get({ clientId, host });
   return latest ?? { limits: "{}", edition: 0 };

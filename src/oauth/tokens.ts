@@ -48,7 +48,7 @@ export function issueTokens({ db, now, settings }: Context, grant: Grant, narrow
   };
 }
 
-/** Runs on every request: one indexed read and no cache, so that what any process revokes or limits counts at once. */
+/** Runs for every request: one indexed read and no cache, so that what any process revokes or limits counts at once. */
 export function createTokenVerifier({ db, now, settings }: Context): (token: string) => Caller | undefined {
   type Row = { grantId: string; clientId: string; granted: string; narrowedTo: string | null; limits: string };
   const find = db.prepare<[Buffer, number, string], Row>(

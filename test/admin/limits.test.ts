@@ -1,5 +1,8 @@
+import { once } from "node:events";
 import { mkdirSync, renameSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
+import { text as readText } from "node:stream/consumers";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { READ, SCOPES } from "../../src/base/scopes.js";
@@ -95,6 +98,81 @@ test("a limit reaches the host's older connections and unredeemed codes, but lif
   expect(await (await connectFrom(APP)).sees()).toEqual(["Note.md", "Private/Diary.md"]);
   await client.limit({});
   expect([await older.sees(), await client.sees()]).toEqual([["Note.md"], ALL]);
+});
+
+test.each([
+  ["Work\nPrivate", "Work\nElsewhere"],
+  ["/", "Work"],
+  ["WORK/\nPrivate", "Work"],
+  ["Work\nPrivate", "default:Work"],
+])("an older connection that reads %j keeps only what %j allows too", async (before, after) => {
+  const { connectFrom, admin } = await startConsole();
+  const [older, client] = [await connectFrom(APP), await connectFrom(APP)];
+  await client.limit({ read: before });
+  await client.limit({ read: after });
+  expect([await older.sees(), (await admin(`/clients/${older.id}`)).text.includes(WIDER)]).toEqual([
+    ["Work/Plan.md"],
+    false,
+  ]);
+});
+
+test("an older connection with no folder in common keeps its own, and is flagged", async () => {
+  const { connectFrom, admin } = await startConsole();
+  const [older, client] = [await connectFrom(APP), await connectFrom(APP)];
+  await client.limit({ read: "Work" });
+  await client.limit({ read: "Private" });
+  expect([await older.sees(), (await admin(`/clients/${older.id}`)).text.includes(WIDER)]).toEqual([
+    ["Work/Plan.md"],
+    true,
+  ]);
+});
+
+test("a client that was away while its host was limited does not come back with its older, wider limits", async () => {
+  const { connectFrom, admin } = await startConsole();
+  const away = await connectFrom(APP);
+  await away.limit({ hidden: "Work" });
+  await admin(`/clients/${away.id}/revoke`, {});
+  const client = await connectFrom(APP);
+  expect((await admin(`/clients/${client.id}`)).text).toContain('name="spread" value="on"');
+  await client.limit({ hidden: "Work\nPrivate" });
+  expect(await (await connectFrom(APP, { clientId: away.clientId })).sees()).toEqual(["Note.md"]);
+});
+
+test("a limit that spreads to a client's older grant does not displace those set for that client", async () => {
+  const { connectFrom } = await startConsole();
+  const [{ clientId }, other] = [await connectFrom(APP), await connectFrom(APP)];
+  await (await connectFrom(APP, { clientId })).limit({ hidden: "Private\nWork", spread: undefined });
+  await other.limit({ hidden: "Private" });
+  expect(await (await connectFrom(APP, { clientId })).sees()).toEqual(["Note.md"]);
+});
+
+test("a limit that has spread to a client stays with it after it is lifted for another", async () => {
+  const { connectFrom } = await startConsole();
+  const [{ clientId }, other] = [await connectFrom(APP), await connectFrom(APP)];
+  await other.limit({ hidden: "Private" });
+  await other.limit({});
+  expect(await (await connectFrom(APP, { clientId })).sees()).toEqual(NOT_PRIVATE);
+});
+
+test.each([
+  ["/chatgpt/actions/fetch", { id: "Private/Diary" }],
+  [
+    "/mcp",
+    { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "fetch", arguments: { id: "Private/Diary" } } },
+  ],
+])("a call to %s whose body is held back gets the rights of the moment it arrives", async (path, body) => {
+  const { connectFrom, admin, url } = await startConsole();
+  const client = await connectFrom(APP);
+  async function answerAfter(change: () => Promise<unknown>): Promise<string> {
+    const headers = { authorization: `Bearer ${client.tokens.access_token}`, expect: "100-continue" };
+    const call = request(url + path, { method: "POST", headers });
+    await once(call, "continue");
+    await change();
+    const [reply] = await once(call.end(JSON.stringify(body)), "response");
+    return readText(reply);
+  }
+  expect(await answerAfter(() => client.limit({ hidden: "Private" }))).toContain("not_found");
+  expect(await answerAfter(() => admin(`/clients/${client.id}/revoke`, {}))).toContain("unauthorized");
 });
 
 test("an older connection that is left open is flagged", async () => {

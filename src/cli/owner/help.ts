@@ -19,7 +19,7 @@ A grant is one approval of one client. Changes count at once, whether or not the
     --clear               Drop its present vault and folder limits first.
     --drop-scope <scope>  Take away write or dangerous-write.
     --only                Leave other connections from the same host alone. Otherwise they are
-                          limited too, wherever that only takes away.
+                          limited too, which only ever takes away.
 
 A folder is Areas/Health, from the top of the vault, or work:Areas/Health for one vault.
 ${JSON_AND_IDS}

@@ -22,9 +22,13 @@ export function connectedGrant(grants: GrantRecord[], idPrefix: string): GrantRe
   throw new VaultError("conflict", `That grant is already ${grant.state}, so it gives no access.`);
 }
 
+function othersFromHost(grant: GrantRecord, grants: GrantRecord[]): GrantRecord[] {
+  return grants.filter((other) => other.id !== grant.id && other.host === grant.host);
+}
+
 /** A client that signs in again leaves its older grants working, and they look just like the new one. */
 export function siblingsOf(grant: GrantRecord, grants: GrantRecord[]): GrantRecord[] {
-  return grants.filter((other) => other.id !== grant.id && other.host === grant.host && isConnected(other));
+  return othersFromHost(grant, grants).filter(isConnected);
 }
 
 /** Whether the owner has shut another connection from this host out of something that this one can reach. */
@@ -32,7 +36,10 @@ export function isWiderThanSibling(grant: GrantRecord, grants: GrantRecord[]): b
   return isConnected(grant) && siblingsOf(grant, grants).some((other) => !isWithin(grant.limits, other.limits));
 }
 
-/** Saves the edit, and gives the grants that it reached. Spreading only ever takes away from the others. */
+/**
+ * Saves the edit, and gives the connections that it reached. Spreading only ever takes away from the others. It goes to
+ * ended grants too, since their clients would inherit from them on coming back.
+ */
 export async function limitGrant(
   book: GrantBook,
   grant: GrantRecord,
@@ -54,7 +61,7 @@ export async function limitGrant(
   }
   const changes = book.change((grants) => [
     { id: grant.id, limits: isChanged ? limits : undefined, dropScopes },
-    ...(spread ? siblingsOf(grant, grants).flatMap(changeFor) : []),
+    ...(spread ? othersFromHost(grant, grants).flatMap(changeFor) : []),
   ]);
-  return book.list().filter(({ id }) => changes.some((change) => change.id === id));
+  return book.list().filter((each) => isConnected(each) && changes.some(({ id }) => id === each.id));
 }

@@ -4,8 +4,8 @@ import { isSameVault } from "../../../vault/rules/folder-rules.js";
 import { choice } from "../../pages/choice.js";
 import { html } from "../../pages/html.js";
 import type { Page } from "../../pages/page.js";
-import { type GrantEdit, siblingsOf } from "../owner/grants.js";
-import { counted, nameOf } from "../owner/words.js";
+import type { GrantEdit } from "../owner/grants.js";
+import { nameOf } from "../owner/words.js";
 import { cautions, provenance } from "./clients.js";
 import { alert, consolePage, foreign, type View } from "./frame.js";
 
@@ -40,8 +40,7 @@ export function clientPage(
     ([key, label, advice]) => html`<label for="${key}">${label}</label><small id="${key}-advice">${advice}</small>
 <textarea id="${key}" name="${key}" rows="3" spellcheck="false" autocapitalize="none" aria-describedby="${key}-advice">${limits[key]?.join("\n")}</textarea>`,
   );
-  const siblings = siblingsOf(grant, view.grants);
-  const title = `Also limit ${counted(siblings.length, "other connection")} from ${grant.host}`;
+  const title = `Also limit other connections from ${grant.host}`;
   const detail = "A client's older sign-ins keep working. This only ever takes away from them.";
 
   const body = html`<section class="card narrow">
@@ -57,7 +56,7 @@ ${choice({ name: "later_vaults", title: "Vaults that you add later", detail: "Co
 <small>One on each line, from the top of the vault: <code>Areas/Health</code>, or <code>${served[0]?.id}:Areas/Health</code> for one vault only.</small>
 ${folders}
 </fieldset>
-${siblings.length > 0 && choice({ name: "spread", title, detail, isTicked: spread })}
+${choice({ name: "spread", title, detail, isTicked: spread })}
 <small>A client that connects again from ${grant.host} starts with the vaults and folders that you last set.</small>
 <div class="buttons"><button class="primary">Save</button><a class="button" href="${view.base}">Cancel</a></div>
 </form></section>`;
