@@ -5,6 +5,7 @@ import * as oauth from "oauth4webapi";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import { isLoopbackHost } from "../base/loopback.js";
 import { READ, WRITE } from "../base/scopes.js";
+import { visible } from "../owner/visible.js";
 
 const REQUEST_TIMEOUT_MS = 15_000;
 const APPROVAL_MINUTES = 5;
@@ -80,7 +81,7 @@ async function signIn(issuer: URL, listener: Server, options: LoginOptions): Pro
     client,
     await oauth.authorizationCodeGrantRequest(server, client, oauth.None(), outcome, redirectUri, verifier, http),
   );
-  tell(`Signed in with ${tokens.scope}, for ${tokens.expires_in} seconds.`);
+  tell(`Signed in with ${visible(tokens.scope ?? "")}, for ${tokens.expires_in} seconds.`);
   return tokens.access_token;
 }
 
@@ -116,19 +117,14 @@ function awaitCallback(listener: Server, state: string): Promise<URL> {
 
 function explain(error: unknown): string {
   if (error instanceof oauth.AuthorizationResponseError || error instanceof oauth.ResponseBodyError)
-    return oneLine(error.error_description ?? error.error);
+    return visible(error.error_description ?? error.error);
   if (error instanceof oauth.OperationProcessingError) {
     const issuer = (error.cause as { body?: { issuer?: unknown } } | undefined)?.body?.issuer;
     if (error.code === oauth.JSON_ATTRIBUTE_COMPARISON && typeof issuer === "string")
-      return `the facade's public URL is ${oneLine(issuer)}, so sign in there.`;
+      return `the facade's public URL is ${visible(issuer)}, so sign in there.`;
     return `it does not answer as a Vaultgate facade does (${error.message}). Check the URL.`;
   }
   if (error instanceof TypeError && error.cause)
     return `it cannot be reached (${errorCode(error.cause) ?? errorMessage(error.cause)}). Is the facade running?`;
   return errorMessage(error);
-}
-
-/** The server's words go to a terminal. */
-function oneLine(text: string): string {
-  return text.replace(/\p{Cc}+/gu, " ");
 }

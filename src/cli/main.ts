@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import { VERSION } from "../base/package.js";
-import { visible } from "../http/admin/owner/visible.js";
+import { visible } from "../owner/visible.js";
 import { VaultError } from "../vault/errors.js";
 import { OWNER_HELP } from "./owner/help.js";
 import { publicUrlOf } from "./settings/addresses.js";

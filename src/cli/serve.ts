@@ -4,7 +4,7 @@ import { startFacade } from "./facade.js";
 import { consoleUrlOf } from "./owner/console-url.js";
 import { createLogger, stopSignal } from "./process.js";
 import { localUrlOf } from "./settings/addresses.js";
-import { adminSecretFile } from "./settings/admin-secret.js";
+import { adminSecretSource } from "./settings/admin-secret.js";
 import type { Settings } from "./settings/schema.js";
 import type { Variables } from "./settings/sources.js";
 import { demoVault, type NamedVault, namedVaults, requireVaults } from "./settings/vaults.js";
@@ -26,7 +26,6 @@ export async function serve(settings: Settings, variables: Variables, { demo }: 
 }
 
 function summary(settings: Settings, vaults: NamedVault[], publicUrl: string, isDemo: boolean): string {
-  const secret = settings.CHATGPT_FACADE_ADMIN_SECRET ? "CHATGPT_FACADE_ADMIN_SECRET" : adminSecretFile(settings);
   const isLocal = isLoopbackHost(new URL(publicUrl).hostname);
   return [
     "Vaultgate is running.",
@@ -36,7 +35,7 @@ function summary(settings: Settings, vaults: NamedVault[], publicUrl: string, is
     `  OpenAPI       ${publicUrl}/openapi.json`,
     `  Health        ${localUrlOf(settings)}/health`,
     `  Console       ${consoleUrlOf(settings)}`,
-    `  Admin secret  in ${secret}`,
+    `  Admin secret  in ${adminSecretSource(settings)}`,
     ...(isDemo
       ? ["No vault is set, so this is a copy of the demo vault. For yours, set OBSIDIAN_VAULT_PATH in .env."]
       : []),

@@ -4,7 +4,7 @@ const WINDOW_MS = 10 * MINUTE;
 const MAX_KEYS = 1000;
 const OVERFLOW = "";
 
-export interface Allowance {
+interface Allowance {
   /** Milliseconds until `key` may go on; 0 if it may now. */
   waitFor(key: string): number;
   spend(key: string): void;

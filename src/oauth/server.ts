@@ -15,8 +15,6 @@ import { createRegistrar } from "./registration.js";
 import { commonScopes } from "./scopes.js";
 import { createTokenVerifier, revokeToken, type TokenResponse } from "./tokens.js";
 
-export type { OAuthSettings };
-
 /** Stand-ins for the clock and the network, for tests. */
 export type OAuthSeams = Partial<Pick<Context, "now" | "fetchDocument">>;
 

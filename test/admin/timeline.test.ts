@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { diffLines } from "../../src/http/admin/owner/diff-lines.js";
-import { byIdPrefix } from "../../src/http/admin/owner/ids.js";
+import { diffLines } from "../../src/owner/diff-lines.js";
+import { byIdPrefix } from "../../src/owner/ids.js";
 import { startConsole } from "./support.js";
 
 const APP = "https://app.example/callback";

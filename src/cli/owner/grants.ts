@@ -1,14 +1,9 @@
 import { parseArgs } from "node:util";
-import {
-  connectedGrant,
-  isConnected,
-  isWiderThanSibling,
-  limitGrant,
-  siblingsOf,
-} from "../../http/admin/owner/grants.js";
-import { shortId } from "../../http/admin/owner/ids.js";
-import { ago, counted, DAMAGED, limitFacts, nameOf, shortScope, widerWarning } from "../../http/admin/owner/words.js";
 import type { GrantRecord } from "../../oauth/grant-book.js";
+import { connectedGrant, isConnected, isWiderThanSibling, limitGrant, siblingsOf } from "../../owner/grants.js";
+import { shortId } from "../../owner/ids.js";
+import { shortScope } from "../../owner/scope-names.js";
+import { ago, counted, DAMAGED, limitFacts, nameOf, widerWarning } from "../../owner/words.js";
 import type { Settings } from "../settings/schema.js";
 import type { Variables } from "../settings/sources.js";
 import { editFrom, LIMIT_OPTIONS } from "./limit-options.js";

@@ -1,8 +1,8 @@
 import type { parseArgs } from "node:util";
-import { DANGEROUS_WRITE, type Scope, WRITE } from "../../base/scopes.js";
-import type { GrantEdit } from "../../http/admin/owner/grants.js";
-import { shortScope } from "../../http/admin/owner/words.js";
+import { READ, type Scope } from "../../base/scopes.js";
 import type { GrantRecord } from "../../oauth/grant-book.js";
+import type { GrantEdit } from "../../owner/grants.js";
+import { scopeNamed } from "../../owner/scope-names.js";
 import { foldName } from "../../vault/paths.js";
 import { misuse } from "./subcommand.js";
 
@@ -53,7 +53,7 @@ export function editFrom(values: Values, grant: GrantRecord): GrantEdit {
 }
 
 function droppableScope(name: string): Scope {
-  const scope = ([WRITE, DANGEROUS_WRITE] as const).find((each) => name === each || name === shortScope(each));
-  if (scope) return scope;
+  const scope = scopeNamed(name);
+  if (scope && scope !== READ) return scope;
   throw misuse("grants", "--drop-scope takes write or dangerous-write. To stop a client from reading, revoke it.");
 }

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import { type DiffLine, diffLines } from "../../http/admin/owner/diff-lines.js";
-import { UNSEEN, visible } from "../../http/admin/owner/visible.js";
+import { type DiffLine, diffLines } from "../../owner/diff-lines.js";
+import { UNSEEN, visible } from "../../owner/visible.js";
 
 export const JSON_OPTION = { json: { type: "boolean", default: false } } as const;
 

@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
 import { SetupError } from "../../base/errors.js";
-import { isConnected } from "../../http/admin/owner/grants.js";
-import { counted } from "../../http/admin/owner/words.js";
-import { adminSecretFile, knownAdminSecret, rotateAdminSecret } from "../settings/admin-secret.js";
+import { isConnected } from "../../owner/grants.js";
+import { counted } from "../../owner/words.js";
+import { adminSecretFile, adminSecretSource, knownAdminSecret, rotateAdminSecret } from "../settings/admin-secret.js";
 import type { Settings } from "../settings/schema.js";
 import { advise, JSON_OPTION, print } from "./output.js";
 import { requireState, withGrants } from "./state.js";
@@ -15,7 +15,7 @@ export async function run(argv: string[], settings: Settings): Promise<void> {
 
 function show(args: string[], settings: Settings): void {
   const { values } = parseArgs({ args, options: JSON_OPTION });
-  const source = settings.CHATGPT_FACADE_ADMIN_SECRET ? "CHATGPT_FACADE_ADMIN_SECRET" : adminSecretFile(settings);
+  const source = adminSecretSource(settings);
   if (!settings.CHATGPT_FACADE_ADMIN_SECRET) requireState(source);
   const secret = knownAdminSecret(settings) ?? "";
   print({ data: { secret, source }, lines: [secret] }, values);

@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
 import { ownerHistory } from "../../actions/owner.js";
 import { SetupError } from "../../base/errors.js";
-import { shortId } from "../../http/admin/owner/ids.js";
-import { findWrite } from "../../http/admin/owner/writes.js";
+import { shortId } from "../../owner/ids.js";
+import { findWrite } from "../../owner/writes.js";
 import type { Settings } from "../settings/schema.js";
 import type { Variables } from "../settings/sources.js";
 import { advise, JSON_OPTION, print } from "./output.js";

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { SetupError } from "../../base/errors.js";
-import { closuresOf, SETTLE_ADVICE, STILL_CLOSED, settleVault } from "../../http/admin/owner/closures.js";
-import { closedTo, limitFacts } from "../../http/admin/owner/words.js";
+import { closuresOf, SETTLE_ADVICE, STILL_CLOSED, settleVault } from "../../owner/closures.js";
+import { closedTo, limitFacts } from "../../owner/words.js";
 import { ceilingOf } from "../core.js";
 import { localUrlOf, publicUrlOf } from "../settings/addresses.js";
 import type { Settings } from "../settings/schema.js";

@@ -9,6 +9,11 @@ export function adminSecretFile(settings: Settings): string {
   return join(settings.VAULTGATE_STATE_DIR, "admin-secret");
 }
 
+/** Where the owner finds the secret. */
+export function adminSecretSource(settings: Settings): string {
+  return settings.CHATGPT_FACADE_ADMIN_SECRET ? "CHATGPT_FACADE_ADMIN_SECRET" : adminSecretFile(settings);
+}
+
 /** The configured secret, else the stored one, if there is one. */
 export function knownAdminSecret(settings: Settings): string | undefined {
   const file = adminSecretFile(settings);

@@ -1,6 +1,6 @@
 import type { GrantRecord } from "../../oauth/grant-book.js";
 import { type Params, repeatedParam } from "../../oauth/params.js";
-import type { GrantEdit } from "./owner/grants.js";
+import type { GrantEdit } from "../../owner/grants.js";
 
 /** What the form on a client's page asks for. A blank list of folders sets no limit. */
 export function readClientForm(form: Params, grant: GrantRecord, served: { id: string }[]): GrantEdit {

@@ -4,14 +4,14 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { SECOND } from "../../oauth/context.js";
 import { KNOWN_BROWSER_MS, type SecretRefusal } from "../../oauth/owner.js";
 import { repeatedParam } from "../../oauth/params.js";
-import { auditRoute } from "../audit.js";
-import { isFromOtherPage, routeDirectRequestsOnly } from "../direct-request.js";
 import type { Facade } from "../facade.js";
-import { bodyParams } from "../oauth/requests.js";
 import { sendPage } from "../pages/page.js";
 import { refusalText, refuseSecret } from "../pages/secret-refusal.js";
-import { BROWSER_COOKIE, bearerOf, checkOwner, visitorOf } from "./access.js";
+import { bearerOf, bodyParams, visitorOf } from "../requests.js";
+import { BROWSER_COOKIE, checkOwner } from "./access.js";
+import { auditRoute } from "./audit.js";
 import { consoleRoutes } from "./console.js";
+import { isFromOtherPage, routeDirectRequestsOnly } from "./direct-request.js";
 import { signInPage } from "./pages/sign-in.js";
 import { createSessions, type Session } from "./sessions.js";
 
@@ -48,7 +48,7 @@ export async function ownerRoutes(app: FastifyInstance, facade: Facade): Promise
     const session = sessions.start();
     const known = { ...PRIVATE, path: signInPath, maxAge: KNOWN_BROWSER_MS / SECOND };
     return reply
-      .setCookie(BROWSER_COOKIE, oauth.rememberBrowser(visitorOf(request)), known)
+      .setCookie(BROWSER_COOKIE, oauth.rememberBrowser(visitorOf(request, BROWSER_COOKIE)), known)
       .setCookie(SESSION_COOKIE, session.cookie, { ...PRIVATE, path: pathOf(session) })
       .redirect(pathOf(session), 303);
   });

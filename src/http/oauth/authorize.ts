@@ -1,15 +1,16 @@
 import { type ParsedUrlQueryInput, parse as parseQuery, stringify as stringifyQuery } from "node:querystring";
 import cookie from "@fastify/cookie";
-import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import type { FastifyError, FastifyInstance, FastifyReply } from "fastify";
 import type { ConsentStep } from "../../oauth/consent.js";
 import { SECOND } from "../../oauth/context.js";
-import { KNOWN_BROWSER_MS, type Visitor } from "../../oauth/owner.js";
+import { KNOWN_BROWSER_MS } from "../../oauth/owner.js";
 import { requiredParam } from "../../oauth/params.js";
 import type { AuthorizationServer } from "../../oauth/server.js";
 import { sendPage } from "../pages/page.js";
 import { refuseSecret } from "../pages/secret-refusal.js";
+import { bodyParams, visitorOf } from "../requests.js";
 import { consentPage, DENIED_PAGE, problemPage } from "./consent-page.js";
-import { BODY_LIMIT, bodyParams, describeFailure, requestNetwork } from "./requests.js";
+import { BODY_LIMIT, describeFailure } from "./failures.js";
 
 const BROWSER_COOKIE = "vaultgate_browser";
 
@@ -43,7 +44,11 @@ export async function authorizeRoutes(app: FastifyInstance, oauth: Authorization
   }
 
   app.get<{ Querystring: ParsedUrlQueryInput }>("/authorize", async (request, reply) =>
-    answer(reply, await consent.begin(request.query, visitorOf(request)), stringifyQuery(request.query)),
+    answer(
+      reply,
+      await consent.begin(request.query, visitorOf(request, BROWSER_COOKIE)),
+      stringifyQuery(request.query),
+    ),
   );
 
   app.post("/authorize", { bodyLimit: BODY_LIMIT }, async (request, reply) => {
@@ -52,10 +57,6 @@ export async function authorizeRoutes(app: FastifyInstance, oauth: Authorization
       return sendPage(reply, 403, problemPage(`This form works only on ${endpoint.origin}.`));
     const form = bodyParams(request);
     const query = requiredParam(form, "request");
-    return answer(reply, await consent.decide(parseQuery(query), form, visitorOf(request)), query);
+    return answer(reply, await consent.decide(parseQuery(query), form, visitorOf(request, BROWSER_COOKIE)), query);
   });
-}
-
-function visitorOf(request: FastifyRequest): Visitor {
-  return { network: requestNetwork(request), browserToken: request.cookies[BROWSER_COOKIE] };
 }

@@ -4,6 +4,7 @@ import { resourceMetadataUrl } from "../../oauth/discovery.js";
 import type { ResourcePath } from "../../oauth/resource.js";
 import { commonScopes } from "../../oauth/scopes.js";
 import type { AuthorizationServer } from "../../oauth/server.js";
+import { bearerOf } from "../requests.js";
 
 /** Gives the caller, or sends 401 and gives undefined. Call it from `onRequest`, before any body is parsed. */
 export function authenticate(
@@ -12,7 +13,7 @@ export function authenticate(
   reply: FastifyReply,
   resourcePath: ResourcePath,
 ): Caller | undefined {
-  const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
+  const token = bearerOf(request);
   const caller = token === undefined ? undefined : oauth.verifyAccessToken(token);
   if (caller) return caller;
 

@@ -2,8 +2,9 @@ import formbody from "@fastify/formbody";
 import type { FastifyError, FastifyInstance, FastifyRequest } from "fastify";
 import type { ClientRequest } from "../../oauth/client-authentication.js";
 import type { AuthorizationServer } from "../../oauth/server.js";
+import { askToWait, bodyParams, requestNetwork } from "../requests.js";
 import { authorizeRoutes } from "./authorize.js";
-import { askToWait, BODY_LIMIT, bodyParams, describeFailure, requestNetwork } from "./requests.js";
+import { BODY_LIMIT, describeFailure } from "./failures.js";
 
 /** `/authorize`, `/token`, `/register` and `/revoke`. Give it a scope of its own, since it adds a body parser. */
 export async function oauthRoutes(app: FastifyInstance, oauth: AuthorizationServer): Promise<void> {

@@ -1,7 +1,7 @@
 import type { FastifyReply } from "fastify";
 import { MINUTE } from "../../oauth/context.js";
 import type { SecretRefusal } from "../../oauth/owner.js";
-import { askToWait } from "../oauth/requests.js";
+import { askToWait } from "../requests.js";
 
 /** Gives the status to answer with, and adds Retry-After if the visitor has to wait. */
 export function refuseSecret(reply: FastifyReply, refusal: SecretRefusal, statusIfWrong: number): number {

@@ -1,11 +1,11 @@
 import { READ, SCOPE_WORDS } from "../../../base/scopes.js";
 import type { GrantRecord } from "../../../oauth/grant-book.js";
+import type { GrantEdit } from "../../../owner/grants.js";
+import { nameOf } from "../../../owner/words.js";
 import { isSameVault } from "../../../vault/rules/folder-rules.js";
 import { choice } from "../../pages/choice.js";
 import { html } from "../../pages/html.js";
 import type { Page } from "../../pages/page.js";
-import type { GrantEdit } from "../owner/grants.js";
-import { nameOf } from "../owner/words.js";
 import { cautions, provenance } from "./clients.js";
 import { alert, consolePage, foreign, type View } from "./frame.js";
 

@@ -1,11 +1,12 @@
 import type { Limits } from "../../../base/limits.js";
 import { DANGEROUS_WRITE, SCOPE_WORDS, type Scope } from "../../../base/scopes.js";
 import type { GrantRecord } from "../../../oauth/grant-book.js";
+import { isConnected, isWiderThanSibling } from "../../../owner/grants.js";
+import { shortId } from "../../../owner/ids.js";
+import { shortScope } from "../../../owner/scope-names.js";
+import { visible } from "../../../owner/visible.js";
+import { DAMAGED, limitFacts, nameOf, widerWarning } from "../../../owner/words.js";
 import { type Html, html } from "../../pages/html.js";
-import { isConnected, isWiderThanSibling } from "../owner/grants.js";
-import { shortId } from "../owner/ids.js";
-import { visible } from "../owner/visible.js";
-import { DAMAGED, limitFacts, nameOf, shortScope, widerWarning } from "../owner/words.js";
 import { button, foreign, type View, when } from "./frame.js";
 
 export function clientsSection(view: View): Html {

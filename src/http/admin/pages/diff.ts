@@ -1,6 +1,6 @@
 import { shorten } from "../../../actions/envelope.js";
+import { diffLines } from "../../../owner/diff-lines.js";
 import { type Html, html } from "../../pages/html.js";
-import { diffLines } from "../owner/diff-lines.js";
 
 export interface DiffBudget {
   lines: number;

@@ -1,11 +1,11 @@
 import type { Limits } from "../../../base/limits.js";
 import type { Scope } from "../../../base/scopes.js";
 import type { GrantRecord } from "../../../oauth/grant-book.js";
+import { STILL_CLOSED } from "../../../owner/closures.js";
+import { visible } from "../../../owner/visible.js";
+import { ago, localTime } from "../../../owner/words.js";
 import { type Html, html } from "../../pages/html.js";
 import type { Page } from "../../pages/page.js";
-import { STILL_CLOSED } from "../owner/closures.js";
-import { visible } from "../owner/visible.js";
-import { ago, localTime } from "../owner/words.js";
 import { CONSOLE_STYLES } from "./styles.js";
 
 /** Where this visitor's console is. */

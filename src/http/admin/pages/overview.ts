@@ -1,8 +1,8 @@
 import type { AuditEntry } from "../../../audit/log.js";
 import { isLoopbackHost } from "../../../base/loopback.js";
+import type { Closure } from "../../../owner/closures.js";
 import { type Html, html } from "../../pages/html.js";
 import type { Page } from "../../pages/page.js";
-import type { Closure } from "../owner/closures.js";
 import { clientsSection, reachFacts } from "./clients.js";
 import { alert, consolePage, NOTICES, type View } from "./frame.js";
 import { refusalsSection, type Timeline, timelineSection } from "./timeline.js";

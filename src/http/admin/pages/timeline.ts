@@ -1,9 +1,9 @@
 import type { TimelineEntry } from "../../../actions/owner.js";
 import type { AuditEntry } from "../../../audit/log.js";
+import { shortId } from "../../../owner/ids.js";
+import { counted, whoIs } from "../../../owner/words.js";
 import { type Html, html } from "../../pages/html.js";
 import type { Page } from "../../pages/page.js";
-import { shortId } from "../owner/ids.js";
-import { counted, whoIs } from "../owner/words.js";
 import { type DiffBudget, diffView } from "./diff.js";
 import { alert, button, consolePage, foreign, type View, when } from "./frame.js";
 

@@ -1,8 +1,8 @@
+import { type Closure, SETTLE_ADVICE } from "../../../owner/closures.js";
+import { visible } from "../../../owner/visible.js";
+import { closedTo, counted } from "../../../owner/words.js";
 import type { Vaults } from "../../../vault/vaults.js";
 import { type Html, html } from "../../pages/html.js";
-import { type Closure, SETTLE_ADVICE } from "../owner/closures.js";
-import { visible } from "../owner/visible.js";
-import { closedTo, counted } from "../owner/words.js";
 import { button, foreign, type View } from "./frame.js";
 
 export type VaultReport = Awaited<ReturnType<Vaults["report"]>>[number];

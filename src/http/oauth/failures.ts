@@ -1,22 +1,7 @@
-import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
-import { networkOf } from "../../oauth/addresses.js";
-import { SECOND } from "../../oauth/context.js";
+import type { FastifyError, FastifyRequest } from "fastify";
 import { OAuthError } from "../../oauth/errors.js";
-import type { Params } from "../../oauth/params.js";
 
 export const BODY_LIMIT = 64 * 1024;
-
-export function bodyParams({ body }: FastifyRequest): Params {
-  return typeof body === "object" && body !== null ? (body as Params) : {};
-}
-
-export function requestNetwork({ socket, headers }: FastifyRequest): string {
-  return networkOf(socket.remoteAddress ?? "", headers["x-forwarded-for"]?.toString());
-}
-
-export function askToWait(reply: FastifyReply, waitMs: number): void {
-  reply.header("retry-after", Math.ceil(waitMs / SECOND));
-}
 
 /** What to tell the caller about a failure. Ours are logged, and their detail is kept back. */
 export function describeFailure(error: FastifyError | OAuthError, request: FastifyRequest) {

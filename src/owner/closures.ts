@@ -1,8 +1,8 @@
-import { errorMessage } from "../../../base/errors.js";
-import type { Limits } from "../../../base/limits.js";
-import type { GrantRecord } from "../../../oauth/grant-book.js";
-import { isSameVault } from "../../../vault/rules/folder-rules.js";
-import type { Vaults } from "../../../vault/vaults.js";
+import { errorMessage } from "../base/errors.js";
+import type { Limits } from "../base/limits.js";
+import type { GrantRecord } from "../oauth/grant-book.js";
+import { isSameVault } from "../vault/rules/folder-rules.js";
+import type { Vaults } from "../vault/vaults.js";
 import { isConnected } from "./grants.js";
 
 export interface Closure {

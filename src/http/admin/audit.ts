@@ -1,10 +1,11 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { bearerOf, checkOwner } from "./admin/access.js";
+import type { Facade } from "../facade.js";
+import { refusalText, refuseSecret } from "../pages/secret-refusal.js";
+import { sendProblem } from "../problem.js";
+import { bearerOf } from "../requests.js";
+import { checkOwner } from "./access.js";
 import { isFromOtherPage } from "./direct-request.js";
-import type { Facade } from "./facade.js";
-import { refusalText, refuseSecret } from "./pages/secret-refusal.js";
-import { sendProblem } from "./problem.js";
 
 const MAX_ENTRIES = 1000;
 const limitSchema = z.coerce.number().int().min(1).default(50);

@@ -1,4 +1,4 @@
-import { VaultError } from "../../../vault/errors.js";
+import { VaultError } from "../vault/errors.js";
 
 const MIN_PREFIX = 4;
 

@@ -1,5 +1,5 @@
-import type { Limits } from "../../../base/limits.js";
-import { isSameVault, liesIn, parseFolderRule } from "../../../vault/rules/folder-rules.js";
+import type { Limits } from "../base/limits.js";
+import { isSameVault, liesIn, parseFolderRule } from "../vault/rules/folder-rules.js";
 
 const ALLOW_LISTS = ["vaults", "read", "write"] as const;
 

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { FastifyInstance } from "fastify";
-import { isLoopbackHost } from "../base/loopback.js";
+import { isLoopbackHost } from "../../base/loopback.js";
 
 const FORWARDING_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip|tailscale-.*|cf-.*|cdn-loop|true-client-ip)$/;
 

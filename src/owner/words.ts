@@ -1,8 +1,7 @@
-import type { Limits } from "../../../base/limits.js";
-import type { Scope } from "../../../base/scopes.js";
-import { DAY, HOUR, MINUTE } from "../../../oauth/context.js";
-import type { GrantRecord } from "../../../oauth/grant-book.js";
-import { OWNER } from "../../../vault/writes/writer.js";
+import type { Limits } from "../base/limits.js";
+import { DAY, HOUR, MINUTE } from "../oauth/context.js";
+import type { GrantRecord } from "../oauth/grant-book.js";
+import { OWNER } from "../vault/writes/writer.js";
 
 export const nameOf = ({ name }: GrantRecord): string => name ?? "Unnamed client";
 
@@ -12,8 +11,6 @@ export function whoIs(clientId: string, grants: GrantRecord[], grantId?: string)
   const grant = grants.find(({ id }) => id === grantId) ?? grants.find((each) => each.clientId === clientId);
   return grant ? `${nameOf(grant)} (${grant.host})` : clientId;
 }
-
-export const shortScope = (scope: Scope): string => scope.replace("obsidian:", "");
 
 /** Each limit that is set, as a label and its folders. */
 export function limitFacts({ vaults, read, write, hidden }: Limits): [string, string[]][] {

@@ -1,7 +1,7 @@
-import type { Limits } from "../../../base/limits.js";
-import { READ, type Scope } from "../../../base/scopes.js";
-import type { GrantBook, GrantChange, GrantRecord } from "../../../oauth/grant-book.js";
-import { VaultError } from "../../../vault/errors.js";
+import type { Limits } from "../base/limits.js";
+import { READ, type Scope } from "../base/scopes.js";
+import type { GrantBook, GrantChange, GrantRecord } from "../oauth/grant-book.js";
+import { VaultError } from "../vault/errors.js";
 import { byIdPrefix } from "./ids.js";
 import { isSame, isWithin, narrowedBy } from "./limit-order.js";
 
