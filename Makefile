@@ -1,5 +1,5 @@
 # Every target does its own set-up. Keep to what GNU make 3.81 knows: macOS ships no newer one.
-.PHONY: run test bench lint build install node-version tailscale-funnel-chatgpt tailscale-funnel-chatgpt-off
+.PHONY: run test soak bench lint build install node-version tailscale-funnel-chatgpt tailscale-funnel-chatgpt-off
 
 run: build
 	@exec node dist/cli/main.js serve --demo
@@ -7,10 +7,15 @@ run: build
 test: build
 	npm test -- $(TEST_ARGS)
 
-# make bench [VAULT=/path/to/a/vault | NOTES=65000]. A vault that you name is copied, never written to.
-bench: build
-	npx tsc -p bench
-	node bench/build/main.js $(if $(VAULT),--vault "$(VAULT)") $(if $(NOTES),--notes $(NOTES))
+# make soak [SEED=1] [KILLS=200]. Simultaneous writes and kill -9, for a few minutes.
+soak: build
+	npx vitest run --config test/soak/vitest.config.ts
+
+# make bench [VAULT=/path/to/a/vault | NOTES=65000] [ARGS=--help]. Only the report goes to standard output.
+bench:
+	@$(MAKE) build >&2
+	@npx tsc -p bench >&2
+	@node bench/build/bench/main.js $(if $(VAULT),--vault "$(VAULT)") $(if $(NOTES),--notes $(NOTES)) $(ARGS)
 
 lint: install
 	npm run lint
