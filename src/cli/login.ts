@@ -4,7 +4,8 @@ import type { AddressInfo } from "node:net";
 import * as oauth from "oauth4webapi";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import { isLoopbackHost } from "../base/loopback.js";
-import { READ, WRITE } from "../base/scopes.js";
+import { READ, SCOPES, type Scope, WRITE } from "../base/scopes.js";
+import { scopeNamed, shortScope } from "../owner/scope-names.js";
 import { visible } from "../owner/visible.js";
 
 const REQUEST_TIMEOUT_MS = 15_000;
@@ -23,10 +24,11 @@ export interface LoginOptions {
 /** Signs in as any other client does, and gives the access token. */
 export async function login(options: LoginOptions): Promise<string> {
   const issuer = parseIssuer(options.url);
+  const scopes = options.scopes?.map(parseScope) ?? [READ, WRITE];
   const listener = createServer();
   try {
     await once(listener.listen(0, "127.0.0.1"), "listening");
-    return await signIn(issuer, listener, options);
+    return await signIn(issuer, listener, scopes, options);
   } catch (error) {
     throw new SetupError(`Cannot sign in at ${issuer.href}: ${explain(error)}`, { cause: error });
   } finally {
@@ -41,8 +43,15 @@ function parseIssuer(url: string): URL {
   throw new SetupError("The facade's URL must be HTTPS or loopback, such as http://127.0.0.1:3020.");
 }
 
-async function signIn(issuer: URL, listener: Server, options: LoginOptions): Promise<string> {
-  const { scopes = [READ, WRITE], adminSecret, tell } = options;
+/** A facade drops a scope that it does not know, so a typo would quietly give a token that only reads. */
+function parseScope(name: string): Scope {
+  const scope = scopeNamed(name);
+  if (scope) return scope;
+  throw new SetupError(`There is no scope "${name}". The scopes are ${SCOPES.map(shortScope).join(", ")}.`);
+}
+
+async function signIn(issuer: URL, listener: Server, scopes: Scope[], options: LoginOptions): Promise<string> {
+  const { adminSecret, tell } = options;
   const http = {
     [oauth.allowInsecureRequests]: issuer.protocol === "http:",
     signal: () => AbortSignal.timeout(REQUEST_TIMEOUT_MS),

@@ -51,7 +51,9 @@ const COMMANDS: Record<string, Command> = {
     // This machine's secret goes to this machine's facade only.
     const adminSecret = url === own && !values.browser ? knownAdminSecret(settings) : undefined;
     const { login } = await import("./login.js");
-    console.log(await login({ url, scopes: values.scope?.split(/[\s,]+/), adminSecret, tell: console.error }));
+    console.log(
+      await login({ url, scopes: values.scope?.match(/[^\s,]+/g) ?? undefined, adminSecret, tell: console.error }),
+    );
   },
 
   async funnel(args, settings) {

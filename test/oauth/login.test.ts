@@ -29,11 +29,18 @@ function inBrowser(url: string, form: Fields): Promise<string> {
 test.each([
   [undefined, `${READ} ${WRITE}`],
   [[DANGEROUS_WRITE], `${READ} ${DANGEROUS_WRITE}`],
+  [["read", "write"], `${READ} ${WRITE}`],
 ])("asking for %j gets %s, and says so", async (scopes, granted) => {
   const { url } = await startOAuth();
   const lines: string[] = [];
   await unaided(`${url}/`, { scopes, tell: (line) => lines.push(line) });
   expect(lines).toEqual([`Signed in with ${granted}, for 3600 seconds.`]);
+});
+
+test("a mistyped scope is refused, and makes no grant", async () => {
+  const { url, rows } = await startOAuth();
+  expect(await failureOf(unaided(url, { scopes: ["wirte"] }))).toContain('There is no scope "wirte"');
+  expect(rows("SELECT id FROM grants")).toEqual([]);
 });
 
 test("without the secret, it waits for the owner's browser", async () => {
