@@ -1,7 +1,7 @@
-import type { OwnerHistory, TimelineEntry } from "../actions/owner.js";
 import type { AuditEntry, AuditLog } from "../audit/log.js";
 import { VaultError } from "../vault/errors.js";
 import type { Vaults } from "../vault/vaults.js";
+import type { OwnerHistory, TimelineEntry } from "./history.js";
 import { byIdPrefix } from "./ids.js";
 
 const SCAN_PAGE = 500;

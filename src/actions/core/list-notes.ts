@@ -51,7 +51,7 @@ export const listNotes = defineAction({
       },
     );
     const listed = entries.map(({ path, type, modified }) => ({
-      path: context.noteId(path),
+      path,
       type,
       ...(modified !== null && { modified: new Date(modified).toISOString() }),
     }));

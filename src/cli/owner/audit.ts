@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { shorten } from "../../actions/envelope.js";
-import { ownerHistory } from "../../actions/owner.js";
 import { auditLog } from "../../audit/log.js";
+import { ownerHistory } from "../../owner/history.js";
 import { shortId } from "../../owner/ids.js";
 import { localTime, whoIs } from "../../owner/words.js";
 import { findWrite } from "../../owner/writes.js";

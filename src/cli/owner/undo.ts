@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { ownerHistory } from "../../actions/owner.js";
 import { SetupError } from "../../base/errors.js";
+import { ownerHistory } from "../../owner/history.js";
 import { shortId } from "../../owner/ids.js";
 import { findWrite } from "../../owner/writes.js";
 import type { Settings } from "../settings/schema.js";

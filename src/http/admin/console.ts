@@ -1,9 +1,9 @@
 import type { FastifyError, FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { HTTP_STATUS } from "../../actions/envelope.js";
-import { ownerHistory } from "../../actions/owner.js";
 import { closuresOf, settleVault } from "../../owner/closures.js";
 import { connectedGrant, limitGrant } from "../../owner/grants.js";
+import { ownerHistory } from "../../owner/history.js";
 import { findWrite, recentRefusals } from "../../owner/writes.js";
 import { VaultError } from "../../vault/errors.js";
 import type { Facade } from "../facade.js";

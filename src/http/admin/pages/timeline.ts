@@ -1,5 +1,5 @@
-import type { TimelineEntry } from "../../../actions/owner.js";
 import type { AuditEntry } from "../../../audit/log.js";
+import type { TimelineEntry } from "../../../owner/history.js";
 import { shortId } from "../../../owner/ids.js";
 import { counted, whoIs } from "../../../owner/words.js";
 import { type Html, html } from "../../pages/html.js";

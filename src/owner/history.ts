@@ -1,3 +1,6 @@
+import type { Envelope } from "../actions/envelope.js";
+import { obsidianUrl } from "../actions/note-urls.js";
+import { actionPipeline } from "../actions/pipeline/pipeline.js";
 import type { AuditEntry, AuditLog } from "../audit/log.js";
 import type { Log } from "../base/log.js";
 import { type Caller, SCOPES } from "../base/scopes.js";
@@ -5,9 +8,6 @@ import type { Vaults } from "../vault/vaults.js";
 import { isNoteChange } from "../vault/writes/change.js";
 import { type PastWrite, unifiedDiff } from "../vault/writes/history.js";
 import { OWNER } from "../vault/writes/writer.js";
-import type { Envelope } from "./envelope.js";
-import { obsidianUrl } from "./note-urls.js";
-import { actionPipeline } from "./pipeline/pipeline.js";
 
 const THE_OWNER: Caller = { clientId: OWNER, grantId: OWNER, scopes: SCOPES };
 
