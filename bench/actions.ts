@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { ROW, repeatWarm, timed, WARM_UP } from "./figures.js";
 import { day } from "./made-up.js";
 import type { Run } from "./run.js";
+import { settle } from "./usage.js";
 import { LATEST_NOTE, LOG_NOTE, WORK_FOLDER } from "./vault.js";
 import type { Envelope, Vaultgate } from "./vaultgate.js";
 
@@ -63,6 +64,7 @@ export const logLine = (queries: string[], n: number) => `- ${n}: ${queries[n]}`
 
 export async function timeActions(run: Run, server: Vaultgate): Promise<void> {
   const { options, figures, vault } = run;
+  await settle(server.pid);
   const answers = new Map<string, Envelope[]>();
   const sections = workloads(run, (action, n) => answers.get(action)?.[n]?.data);
   for (const [section, rows] of Object.entries(sections)) {

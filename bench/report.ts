@@ -61,6 +61,7 @@ export function report({ figures, options, queries, vault }: Run, peers: Peer[],
       .map((query) => `"${query}"`)
       .join(", ")}`,
   ];
+  const failed = peers.map(({ name }) => name).filter((name) => figures.failedColumns.has(name));
   const list = (items: string[]) => (items.length > 0 ? [items.map((item) => `- ${item}`).join("\n")] : []);
   return [
     "# Benchmark",
@@ -68,6 +69,7 @@ export function report({ figures, options, queries, vault }: Run, peers: Peer[],
     "## Targets",
     "A ratio says how many times worse than the target the figure is, so 1 or less meets it.",
     ...table(["", "Vaultgate", "Target", "From", "Ratio"], targets),
+    ...(failed.length > 0 ? [`These targets may be too easy, for want of figures from ${failed.join(" and ")}.`] : []),
     "## Figures",
     `Median / p95 of ${options.rounds} calls after ${WARM_UP} to warm up. Any other number of samples is in brackets.`,
     ...figureTable(figures, rows.filter(isCall), options.rounds, "Calls, ms"),

@@ -7,7 +7,7 @@ import { type McpServer, overHttp, overStdio } from "./mcp.js";
 import { fill, type Peer } from "./peer.js";
 import { freePort, start } from "./processes.js";
 import type { Run } from "./run.js";
-import { HAS_PROC, megabytes } from "./usage.js";
+import { HAS_PROC, megabytes, settle } from "./usage.js";
 import { LATEST_NOTE, LOG_NOTE, repairFrontmatter, resetWorkFolder } from "./vault.js";
 
 const RESTARTS = 5;
@@ -50,6 +50,7 @@ export async function timePeer(run: Run, described: Peer): Promise<void> {
 
 /** Peers answer in formats of their own, so the checks look for text anywhere in the answer. */
 async function timeTools({ figures, options, queries, vault }: Run, { name, tools }: Peer, server: McpServer) {
+  await settle(server.pid);
   const hits: boolean[] = [];
   type Workload = (n: number) => [values: Record<string, string>, isRight: (answer: string) => unknown];
   const rows: [section: (typeof options.only)[number], row: string, Peer["tools"]["read"], Workload][] = [

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { running } from "./processes.js";
 
 /** Memory and CPU come from /proc, so other systems have no such rows. */
@@ -44,4 +45,13 @@ export function watchPeakMemory(): () => number[] {
     sample();
     return peak ? [peak] : [];
   };
+}
+
+/** Waits, for at most a minute, until a server has done with starting, such as setting up its file watcher. */
+export async function settle(pid: number): Promise<void> {
+  for (let tries = 0; tries < 120; tries++) {
+    const before = cpuMs(pid);
+    await sleep(500);
+    if (cpuMs(pid) - before <= 2 * TICK_MS) return;
+  }
 }
