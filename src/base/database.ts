@@ -1,13 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { errorCode, errorMessage, SetupError } from "./errors.js";
 import { packagePath } from "./package.js";
-import { ensurePrivateFile } from "./private-files.js";
+import { ensurePrivateFile, placePrivateFile } from "./private-files.js";
 
 export type Database = Sqlite.Database;
 
 const BUSY_TIMEOUT_MS = 10_000;
+/** Checking reads the whole file at every start. In a larger one, damage shows as an error when it is met. */
+const MAX_CHECKED_BYTES = 32 * 1024 * 1024;
 
 /** Opens a private SQLite file that other processes may be opening at the same moment. */
 export function openSharedDatabase(file: string): Database {
@@ -30,7 +32,14 @@ export function openSharedDatabase(file: string): Database {
 export function openDurableDatabase(file: string, name: "oauth" | "history"): Database {
   let db: Database | undefined;
   try {
+    // SQLite takes an empty file for a new database. Ours gets its name with its first page, so empty means damaged.
+    if (!existsSync(file)) placePrivateFile(file, (draft) => openSharedDatabase(draft).close());
+    const { size } = statSync(file);
+    if (size === 0) throw new Error("it is empty. Restore it, or delete it to start afresh");
     db = openSharedDatabase(file);
+    if (size <= MAX_CHECKED_BYTES && db.pragma("quick_check(1)", { simple: true }) !== "ok") {
+      throw new Error("it is damaged. Restore it, or move it away to start afresh");
+    }
     db.pragma("synchronous = FULL");
     migrate(db, packagePath(`migrations/${name}`));
     return db;

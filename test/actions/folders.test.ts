@@ -43,10 +43,13 @@ test("every read answers as it would if the hidden folder did not exist", async 
     ["create_note", { filePath: "B", template: "Diary" }],
   ];
   const hiding = await connected({}, { vault, env: HIDE });
+  // Suggestions do not wait for a first indexing.
+  await hiding.found("ship");
   const withHidden = await Promise.all(calls.map((call) => hiding.act(...call)));
   await hiding.stop();
   rmSync(vault.at("Prive\u0301 stuff"), { recursive: true });
   const plain = await connected({}, { vault, port: hiding.port });
+  await plain.found("ship");
   expect(withHidden).toEqual(await Promise.all(calls.map((call) => plain.act(...call))));
 });
 

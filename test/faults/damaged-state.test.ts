@@ -69,4 +69,4 @@ const inBoth = (kinds: Damage[]) =>
   ["oauth.db", "history.db"].flatMap((name) => kinds.map((kind): [string, Damage] => [name, kind]));
 
 test.each(inBoth(KINDS.slice(0, 2)))("%s, when %s, stops the start and is left as it is", refusesToStart);
-test.fails.each(inBoth(KINDS.slice(2)))("%s, when %s, stops the start and is left as it is", refusesToStart);
+test.each(inBoth(KINDS.slice(2)))("%s, when %s, stops the start and is left as it is", refusesToStart);

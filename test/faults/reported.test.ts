@@ -76,7 +76,7 @@ test("reading a daily note that does not exist creates nothing", async () => {
   expect(vault.has("2031-03-01.md")).toBe(false);
 });
 
-test.fails("a mount point that holds only a stray dot file is not an empty vault", async () => {
+test("a mount point that holds only a stray dot file is not an empty vault", async () => {
   const { vault, found, refused } = await connected({ "A.md": "moss" });
   await found("moss");
   renameSync(vault.root, `${vault.root} away`);

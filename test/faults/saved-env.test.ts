@@ -30,7 +30,7 @@ test.each([
   expect(await visibleWith(text)).toEqual(["#diary/C.md", "Open.md"]);
 });
 
-test.fails.each([
+test.each([
   ["a Windows path in double quotes", `${HIDDEN}="Work\\new hires,Café,#diary"`],
   ["a name in lower case", `${HIDDEN.toLowerCase()}='Work/new hires,Café,#diary'`],
   ["a # inside a bare value", `${HIDDEN}=Work/new hires,Café,#diary # private`],

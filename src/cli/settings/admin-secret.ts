@@ -1,7 +1,7 @@
-import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode, SetupError } from "../../base/errors.js";
-import { ensurePrivateFile } from "../../base/private-files.js";
+import { SetupError } from "../../base/errors.js";
+import { placePrivateFile } from "../../base/private-files.js";
 import { randomSecret } from "../../base/secrets.js";
 import type { Settings } from "./schema.js";
 
@@ -26,30 +26,18 @@ export function knownAdminSecret(settings: Settings): string | undefined {
 export function ensureAdminSecret(settings: Settings): string {
   const known = knownAdminSecret(settings);
   if (known) return known;
-  try {
-    // Linking means that two servers starting together agree on one secret.
-    storeNewSecret(settings, linkSync);
-  } catch (error) {
-    if (errorCode(error) !== "EEXIST") throw error;
-  }
+  // Of two servers that start together, both go on with the secret that got there first.
+  storeNewSecret(settings, { replace: false });
   return ensureAdminSecret(settings);
 }
 
 /** Servers read the file at each use, so they need no restart. */
 export function rotateAdminSecret(settings: Settings): string {
-  return storeNewSecret(settings, renameSync);
+  return storeNewSecret(settings, { replace: true });
 }
 
-/** Only a finished file is put into place, so that nobody reads half a secret. */
-function storeNewSecret(settings: Settings, putInPlace: (draft: string, file: string) => void): string {
-  const [file, secret] = [adminSecretFile(settings), randomSecret()];
-  const draft = `${file}.${process.pid}`;
-  ensurePrivateFile(draft);
-  try {
-    writeFileSync(draft, `${secret}\n`, { flush: true });
-    putInPlace(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+function storeNewSecret(settings: Settings, options: { replace: boolean }): string {
+  const secret = randomSecret();
+  placePrivateFile(adminSecretFile(settings), (draft) => writeFileSync(draft, `${secret}\n`, { flush: true }), options);
   return secret;
 }

@@ -37,7 +37,9 @@ export function landmarks(db: Database, servedRoots: string[]) {
       const { dev, ino } = statSync(realRoot, { bigint: true });
       const known = select.get(realRoot, "");
       if (known === `${dev}:${ino}`) return realRoot;
-      if ((await readdir(realRoot)).length > 0) save.run(realRoot, "", `${dev}:${ino}`);
+      const names = await readdir(realRoot);
+      // Finder and sync tools leave dot files in a bare mount point.
+      if (names.some((name) => name === ".obsidian" || !isDotPath(name))) save.run(realRoot, "", `${dev}:${ino}`);
       else if (known) {
         throw new VaultError(
           "unavailable",
