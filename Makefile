@@ -1,5 +1,5 @@
 # Every target does its own set-up. Keep to what GNU make 3.81 knows: macOS ships no newer one.
-.PHONY: run test soak bench lint build install node-version tailscale-funnel-chatgpt tailscale-funnel-chatgpt-off
+.PHONY: run test soak bench eval lint build install node-version tailscale-funnel-chatgpt tailscale-funnel-chatgpt-off
 
 run: build
 	@exec node dist/cli/main.js serve --demo
@@ -16,6 +16,11 @@ bench:
 	@$(MAKE) build >&2
 	@npx tsc -p bench >&2
 	@node bench/build/bench/main.js $(if $(VAULT),--vault "$(VAULT)") $(if $(NOTES),--notes $(NOTES)) $(ARGS)
+
+# make eval VAULTS=/folder/of/vaults. docs/search.md lists the vaults that the questions are about.
+eval: build
+	npx tsc -p eval
+	node eval/build/main.js $(if $(VAULTS),"$(VAULTS)")
 
 lint: install
 	npm run lint

@@ -22,7 +22,7 @@ async function judge(path: string, questions: Question[]) {
   const vaults = await openVaults({ vaults: [{ id: "default", path }], stateDir: `${path}-state` });
   const judged = [];
   for (const question of questions) {
-    const { hits } = await vaults.view().search(undefined, { query: question.query, offset: 0, limit: 10 });
+    const { hits } = await vaults.within().view().search(undefined, { query: question.query, offset: 0, limit: 10 });
     const found = hits.map((hit) => titleOf(hit.path));
     const place = found.findIndex((title) => question.answers.includes(title)) + 1;
     judged.push({ ...question, score: place && 1 / place });

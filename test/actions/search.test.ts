@@ -22,6 +22,13 @@ test("a whole question finds the note that answers it, with the passage and a li
   expect(data).toEqual({ total: 3 });
 });
 
+test("fetch reads just the section that a result names", async () => {
+  const { ok } = await connected({ "Log.md": "# Day\nRain.\n# Day\nPicked quinces.\n# Night\n" });
+  const [{ id, heading }] = (await ok("search", { query: "quince" })).results;
+  expect([id, heading]).toEqual(["Log.md", "Day[2]"]);
+  expect((await ok("fetch", { id, heading })).text).toBe("# Day\nPicked quinces.\n");
+});
+
 test("a title outranks a mention", async () => {
   const { found } = await connected(NOTES);
   expect((await found("quince"))[0]).toBe("Garden/Quince.md");
@@ -104,7 +111,7 @@ test("bad queries name their cause, and the next one works", async () => {
   expect(await found("moss")).toEqual(["A.md"]);
 });
 
-test("no query is read as SQL or FTS5 syntax", async () => {
+test("no query is read as SQL", async () => {
   const { act } = await connected(NOTES);
   const piece = fc.constantFrom(
     ..."\" ' - * ( ) [ ] : ^ \\ % AND OR NOT NEAR tag: path: jam 庭 ー \u0301 \0 🌱 \ud800".split(" "),

@@ -8,6 +8,9 @@ import { MAX_QUERY_CHARS } from "../../vault/search/query.js";
 import { type ActionContext, defineAction, inputOf } from "../action.js";
 import { pageArguments, pageOutput, pager } from "../paging.js";
 
+/** Each page of a search of all vaults ranks them from the top again. */
+const MAX_MERGED = 1000;
+
 export const search = defineAction({
   name: "search",
   title: "Search notes",
@@ -76,6 +79,12 @@ async function searchOne(context: ActionContext, vault: string, within: string |
 }
 
 async function searchAll(context: ActionContext, within: string | undefined, request: SearchRequest) {
+  if (request.offset >= MAX_MERGED) {
+    throw new VaultError(
+      "too_large",
+      `A search of all vaults gives its first ${MAX_MERGED} hits. Name a vault for more.`,
+    );
+  }
   const fromTheTop = { ...request, offset: 0, limit: request.offset + request.limit };
   const answers = await Promise.all(
     context.vaults.list.map(async ({ id }) => {

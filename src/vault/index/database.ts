@@ -5,10 +5,10 @@ import { errorCode } from "../../base/errors.js";
 import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 3;
+export const INDEX_VERSION = 4;
 
 /** The system caches the file as well, and that memory is not counted against the process. */
-const CACHE_KB = 8000;
+const CACHE_KB = 4000;
 const MAX_STATEMENTS = 100;
 
 const SCHEMA = `
@@ -51,9 +51,9 @@ const SCHEMA = `
     due TEXT, scheduled TEXT, start TEXT, created TEXT, done TEXT, cancelled TEXT, folded_text TEXT, folded_tags TEXT
   );
   CREATE INDEX IF NOT EXISTS tasks_by_note ON tasks (note_id);
-  -- The usual query reads its page from the first of these, already in order, and counts along the second.
-  CREATE INDEX IF NOT EXISTS tasks_in_order ON tasks (is_open, next_date, priority_rank, path, line, due);
-  CREATE INDEX IF NOT EXISTS tasks_by_due ON tasks (is_open, due, folded_path);
+  -- A list reads its page from the first of these, already in order. A summary counts along the second.
+  CREATE INDEX IF NOT EXISTS tasks_in_order ON tasks (is_open, next_date, priority_rank, path, line, due, folded_path);
+  CREATE INDEX IF NOT EXISTS tasks_by_kind ON tasks (is_open, status, priority, due, folded_path);
 `;
 
 /** With no file, the index lives in memory. */

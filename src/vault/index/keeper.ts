@@ -89,11 +89,7 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
         if (!live?.complete) onProgress?.(done, total);
       });
       live = { realRoot, thread, takeWritten: followWrites(realRoot), complete: false };
-      live.complete = await thread.call("resume");
-      if (live.complete && !failed) {
-        resumed.fire();
-        resumed = signal();
-      }
+      void resume(live);
     }
     watching = await watchVault(realRoot, { onChanged, onLost: resync }).catch((err) => {
       log.warn({ err }, "cannot watch the vault, so outside changes show only at each reconciliation");
@@ -105,6 +101,15 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
     if (unlisted.length > 0) log.warn({ folders: unlisted }, "some folders cannot be listed");
     if (!live.complete) log.info({ notes, ms: Date.now() - started }, "indexed the vault");
     live.complete = true;
+  }
+
+  /** Lets questions in early if an earlier run left a whole index. A failure shows in the reconciliation that follows. */
+  async function resume(started: Live): Promise<void> {
+    if (!(await started.thread.call("resume").catch(() => false))) return;
+    started.complete = true;
+    if (failed) return;
+    resumed.fire();
+    resumed = signal();
   }
 
   function noteSuccess(): void {

@@ -7,6 +7,7 @@ import type { Version } from "./scan.js";
 import type { TaskRows } from "./task-rows.js";
 
 const MAX_PROPERTY_CHARS = 1000;
+const MAX_TAGS = 10_000;
 
 export type NoteRows = ReturnType<typeof noteRows>;
 
@@ -71,7 +72,7 @@ export function noteRows(db: Database, tasks: TaskRows) {
       insertNote.run(freeId, names, modified, stamp, content?.revision ?? null, change, text.length).lastInsertRowid,
     );
     insertText.run(id, JSON.stringify(layout), text);
-    for (const tag of note.tags) insertTag.run(id, foldName(tag));
+    for (const tag of note.tags.slice(0, MAX_TAGS)) insertTag.run(id, foldName(tag));
     for (const [key, value] of Object.entries(note.properties)) {
       for (const text of propertyTexts(value)) insertProperty.run(id, foldName(key), foldName(text));
     }

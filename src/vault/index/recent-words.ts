@@ -1,33 +1,47 @@
 import { noteTitle } from "../paths.js";
-import { ID_SHIFT, IN_ALIAS, IN_FOLDER, IN_HEADING, IN_SUMMARY, IN_TITLE, MAX_COUNT } from "../search/postings.js";
+import {
+  ID_SHIFT,
+  IN_ALIAS,
+  IN_FOLDER,
+  IN_HEADING,
+  IN_SUMMARY,
+  IN_TITLE,
+  MAX_COUNT,
+  type Postings,
+} from "../search/postings.js";
 import type { SearchedNote } from "../search/searched-note.js";
 import { WordTable } from "../search/word-table.js";
 import { scanWords } from "../search/words.js";
+import { ABSENT, withRoomFor } from "./roster.js";
 
 /** More than any language has. It keeps a note of random text from swelling the index for all the others. */
 const MAX_WORDS_IN_NOTE = 200_000;
-
-export function withRoomFor(numbers: Uint32Array, index: number): Uint32Array {
-  if (index < numbers.length) return numbers;
-  const larger = new Uint32Array(Math.ceil(1.5 * index) + 64);
-  larger.set(numbers);
-  return larger;
-}
+/** Memory that is never written to costs nothing, whereas growing an array leaves copies behind. */
+const RESERVED = 1_500_000;
 
 /** The postings of notes that changed since the stored lists were last brought up to date. They live in memory. */
 export class RecentWords {
   /** Postings are numbered from 1, in the order in which they were added. */
   size = 0;
-  private readonly table = new WordTable();
-  private postings: Uint32Array = new Uint32Array(0);
+  private table = new WordTable();
+  private postings: Uint32Array = new Uint32Array(RESERVED);
   /** Each word's postings form a chain: `latest` by word, then `earlier` by posting. */
   private latest: Uint32Array = new Uint32Array(0);
-  private earlier: Uint32Array = new Uint32Array(0);
+  private earlier: Uint32Array = new Uint32Array(RESERVED);
   /** By note id. Postings up to this number are from earlier versions of the note. */
   private outdated: Uint32Array = new Uint32Array(0);
+  private gathered: Postings = new Uint32Array(0);
 
   get words(): readonly string[] {
     return this.table.spellings;
+  }
+
+  /** Keeps the arrays, which would otherwise linger as garbage while their successors grow. */
+  clear(): void {
+    this.size = 0;
+    this.table = new WordTable();
+    this.latest.fill(0);
+    this.outdated.fill(0);
   }
 
   add(id: number, { path, text, aliases, summary, headings }: SearchedNote): void {
@@ -70,12 +84,17 @@ export class RecentWords {
     return at;
   }
 
-  /** Visits the word's postings, but for those of a note's earlier versions. */
-  each(word: string, visit: (posting: number) => void): void {
+  /** The word's postings for the selected notes that changed after `writtenAt`. The next call overwrites them. */
+  postingsOf(word: string, since: Uint32Array, writtenAt: number): Postings {
     const number = this.table.findSpelled(word);
-    for (let at = number < 0 ? 0 : (this.latest[number] as number); at > 0; at = this.earlier[at] as number) {
-      const posting = this.postings[at] as number;
-      if (at > (this.outdated[posting >>> ID_SHIFT] as number)) visit(posting);
+    const { postings, earlier, outdated } = this;
+    if (this.gathered.length < since.length) this.gathered = new Uint32Array(since.length);
+    let count = 0;
+    for (let at = number < 0 ? 0 : (this.latest[number] as number); at > 0; at = earlier[at] as number) {
+      const id = (postings[at] as number) >>> ID_SHIFT;
+      const isCurrent = at > (outdated[id] as number) && (since[id] as number) > writtenAt && since[id] !== ABSENT;
+      if (isCurrent) this.gathered[count++] = postings[at] as number;
     }
+    return this.gathered.subarray(0, count);
   }
 }

@@ -8,8 +8,7 @@ import { pathsAt, readVersion, stampAt, typeAt } from "./scan.js";
 import { writeInSlices } from "./slices.js";
 import type { WordIndex } from "./word-index.js";
 
-/** How many postings may wait in memory while many notes are read, and how many a restart may have to make again. */
-const MAX_RECENT_POSTINGS = 1_000_000;
+/** How many postings a restart may have to make again. */
 const MAX_RESTING_POSTINGS = 20_000;
 /** So few notes are checked in a moment, and the first answer might as well wait for it. */
 const QUICKLY_CHECKED = 1000;
@@ -33,6 +32,8 @@ export interface EngineHooks {
 export function reconciler(db: Database, root: string, rows: NoteRows, words: WordIndex, hooks: EngineHooks) {
   const facts = factsOf(db);
   const selectStamp = db.prepare<[string], string | null>("SELECT stamp FROM entries WHERE path = ?").pluck();
+  /** How many postings may wait while many notes are read. A merge rewrites the lists, so large vaults merge less often. */
+  const mostInMemory = () => Math.max(400_000, 16 * words.roster.paths.length);
 
   /** Files are read inside the transaction, so of two processes the later commit always holds the later text. */
   function updateSome(paths: Iterable<string>): void {
@@ -47,9 +48,10 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
 
   /** Reads these entries again, whatever their stamps say, and drops those that are gone. */
   async function update(paths: string[], onProgress?: OnProgress): Promise<void> {
+    if (paths.length === 0) return;
     await writeInSlices(db, paths, updateSome, (done) => {
       onProgress?.(done, paths.length);
-      return words.mergeIfOver(MAX_RECENT_POSTINGS);
+      return words.mergeIfOver(mostInMemory());
     });
     hooks.later(() => words.mergeIfOver(MAX_RESTING_POSTINGS));
   }
@@ -88,7 +90,7 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
 
   /** Loads what an earlier run left, and tells whether to answer from it while the vault is checked for changes. */
   async function resume(): Promise<boolean> {
-    await words.mergeIfOver(MAX_RECENT_POSTINGS);
+    await words.mergeIfOver(mostInMemory());
     return facts.get("complete") === 1 && words.roster.paths.length > QUICKLY_CHECKED;
   }
 

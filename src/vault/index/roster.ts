@@ -1,17 +1,25 @@
 import { type Area, isAtOrUnder, sees } from "../area.js";
 import { ignoredBy } from "../search/ignored.js";
-import { withRoomFor } from "./recent-words.js";
 
 /** Callers differ in what they see, and few call at one time. */
 const MAX_SELECTIONS = 8;
 
-const SEEN = 1;
-export const IGNORED = 2;
+/** Later than any change, so that no posting counts for such a note. */
+export const ABSENT = 0x3fff_ffff;
+
+export function withRoomFor(numbers: Uint32Array, index: number): Uint32Array {
+  if (index < numbers.length) return numbers;
+  const larger = new Uint32Array(Math.ceil(1.5 * index) + 64);
+  larger.set(numbers);
+  return larger;
+}
 
 /** Which notes an area holds. */
 export interface Selection {
-  /** By note id: 0 for a note that is absent or out of sight, else `SEEN` or `IGNORED`. */
-  standing: Uint8Array;
+  /** By note id: the change at which it was last written, or `ABSENT` if it is gone or out of sight. */
+  since: Uint32Array;
+  /** By note id: 1 if the owner has excluded it in Obsidian. */
+  isIgnored: Uint8Array;
   count: number;
   totalLength: number;
   /** The change that it is current to. */
@@ -25,7 +33,7 @@ export class Roster {
   readonly paths: (string | undefined)[] = [];
   lengths: Uint32Array = new Uint32Array(0);
   /** The change at which each note was last written or removed. */
-  changes: Uint32Array = new Uint32Array(0);
+  private changes: Uint32Array = new Uint32Array(0);
   private readonly selections = new Map<string, Selection>();
 
   /** With no path, the note is gone. */
@@ -48,20 +56,23 @@ export class Roster {
     return selection;
   }
 
-  private update(old: Selection | undefined, area: Area, isIgnored: (path: string) => boolean): Selection {
-    const selection = { standing: new Uint8Array(this.lengths.length), count: 0, totalLength: 0, change: this.change };
-    const { standing } = selection;
+  private update(old: Selection | undefined, area: Area, ignores: (path: string) => boolean): Selection {
+    const since = new Uint32Array(this.lengths.length).fill(ABSENT);
+    const isIgnored = new Uint8Array(since.length);
     const seesAll = area.hidden.length === 0 && area.readable.includes("");
+    let [count, totalLength] = [0, 0];
     for (let id = 0; id < this.paths.length; id++) {
       const path = this.paths[id];
       if (path === undefined) continue;
-      if (old && (this.changes[id] as number) <= old.change) standing[id] = old.standing[id] as number;
-      else if (isAtOrUnder(path, area.within) && (seesAll || sees(area, path)))
-        standing[id] = isIgnored(path) ? IGNORED : SEEN;
-      if (standing[id] === 0) continue;
-      selection.count++;
-      selection.totalLength += this.lengths[id] as number;
+      const change = this.changes[id] as number;
+      const isKnown = old !== undefined && change <= old.change;
+      if (isKnown ? old.since[id] === ABSENT : !isAtOrUnder(path, area.within) || !(seesAll || sees(area, path)))
+        continue;
+      since[id] = change;
+      isIgnored[id] = isKnown ? (old.isIgnored[id] as number) : Number(ignores(path));
+      count++;
+      totalLength += this.lengths[id] as number;
     }
-    return selection;
+    return { since, isIgnored, count, totalLength, change: this.change };
   }
 }

@@ -3,29 +3,25 @@ import type { Area } from "../area.js";
 import type { ConfigReader } from "../config.js";
 import { type CloseReader, closeReader, literalFinder } from "../search/close-reading.js";
 import { readIgnoreFilters } from "../search/ignored.js";
+import { findPeers } from "../search/peers.js";
 import { parseQuery } from "../search/query.js";
 import { readQuestion } from "../search/question.js";
-import { boosted, byRank, demoted, type Ranked, shortlist } from "../search/ranking.js";
+import { boosted, byRank, type Ranked } from "../search/ranking.js";
 import { compileRegex, withRegexDeadline } from "../search/regex.js";
 import { scoreNotes } from "../search/score.js";
 import type { SearchedNote } from "../search/searched-note.js";
 import { type Excerpt, excerptAt } from "../search/snippet.js";
 import { findTerms } from "../search/terms.js";
 import { allOf, between, type Condition } from "./conditions.js";
+import { statementsOf } from "./database.js";
 import { throughReader } from "./read-through.js";
-import { IGNORED, type Selection } from "./roster.js";
-import {
-  defineFilterFunctions,
-  exactCaseTest,
-  metadataCondition,
-  phraseTest,
-  type TextTest,
-} from "./search-filters.js";
+import { type Candidates, sift, type Unsettled } from "./search-candidates.js";
+import { defineFilterFunctions, exactCaseTest, metadataCondition, phraseTest } from "./search-filters.js";
 import { textReader } from "./texts.js";
 import type { WordIndex } from "./word-index.js";
 
 /** How many of the best notes are read closely. It is the same for every page, so that pages fit together. */
-const CLOSELY_READ = 20;
+const CLOSELY_READ = 16;
 
 export interface SearchRequest {
   query: string;
@@ -45,25 +41,25 @@ export interface SearchPage {
   total: number;
 }
 
-/** A note that is a hit only if its text passes these tests. */
-interface Unsettled extends Ranked {
-  tests: TextTest[];
-}
-
 export function searcher(db: Database, words: WordIndex, readConfig: ConfigReader) {
   defineFilterFunctions(db);
   const { roster } = words;
   const readText = textReader(db);
   const readThrough = throughReader(db, readText);
 
-  /** The times of the selected notes that meet a condition, by id. */
-  function notesWhere({ sql, values }: Condition, { standing }: Selection): Map<number, number> {
-    const rows = db.prepare<unknown[], [number, number]>(`SELECT id, modified FROM notes WHERE ${sql}`).raw();
-    return new Map(rows.all(values).filter(([id]) => standing[id]));
-  }
+  const prepared = statementsOf(db);
 
-  const rankOf = (id: number, score: number, { standing }: Selection) =>
-    standing[id] === IGNORED ? demoted(score) : score;
+  /** The notes that meet a condition, scored by the time of their last change. */
+  function notesWhere({ sql, values }: Condition): Candidates & { allowed: Uint8Array } {
+    const columns = `SELECT json_array(json_group_array(id), json_group_array(floor(modified))) FROM notes WHERE ${sql}`;
+    const [ids, times]: [number[], number[]] = JSON.parse(prepared<string>(columns).pluck().get(values) as string);
+    const [scores, allowed] = [new Float64Array(roster.lengths.length), new Uint8Array(roster.lengths.length)];
+    ids.forEach((id, at) => {
+      scores[id] = times[at] as number;
+      allowed[id] = 1;
+    });
+    return { ids: Int32Array.from(ids), scores, allowed, tests: [] };
+  }
 
   /** All that the index alone can tell. One transaction, so that it sees one state of the vault. */
   const consultIndex = db.transaction((area: Area, request: SearchRequest, ignored: string[]) => {
@@ -75,37 +71,31 @@ export function searcher(db: Database, words: WordIndex, readConfig: ConfigReade
     const phrases = filters.filter((filter) => filter.kind === "phrase");
     const required = phrases.filter((phrase) => !phrase.negated).map((phrase) => phrase.value);
     const question = readQuestion([...required, ...typed].join(" "));
-    const terms = findTerms(question, corpus);
-    const { ids, scores, shares } = scoreNotes(terms, question.hallmark, corpus);
+    const peers = findPeers(question.hallmark, corpus);
+    const terms = findTerms(question, peers, corpus);
+    const { ids, scores, shares } = scoreNotes(terms, peers, corpus);
     const tests = phrases.map((phrase) => phraseTest(phrase, caseSensitive, corpus));
     if (caseSensitive && required.length === 0 && typed.length > 0) tests.push(exactCaseTest(typed));
 
     const metadata = filters.filter((filter) => filter.kind !== "phrase");
     const hasWords = question.pieces.length > 0;
     const isNarrowed = metadata.length > 0 || (request.modifiedSince ?? request.modifiedUntil) !== undefined;
-    const allowed =
-      isNarrowed || !hasWords
-        ? notesWhere(allOf([metadataCondition(metadata), changedWithin(request)]), selection)
+    // Beside a required phrase, other words only sway the order, so a hit need have none of them.
+    const needsAllNotes = !hasWords || required.length > 0;
+    const filtered =
+      isNarrowed || needsAllNotes
+        ? notesWhere(allOf([metadataCondition(metadata), changedWithin(request)]))
         : undefined;
-    const best = shortlist(Math.max(CLOSELY_READ, request.offset + request.limit));
-    const unsettled: Unsettled[] = [];
-    let total = 0;
-    // Beside a required phrase, other words only sway the order.
-    const candidates = required.length > 0 || !hasWords ? (allowed?.keys() ?? selection.standing.keys()) : ids;
-    for (const id of candidates) {
-      if (!selection.standing[id] || (allowed && !allowed.has(id))) continue;
-      const open = tests.length > 0 ? openTests(tests, id) : tests;
-      if (!open) continue;
-      const path = roster.paths[id] as string;
-      const score = rankOf(id, (hasWords ? scores[id] : allowed?.get(id)) as number, selection);
-      if (open.length > 0) {
-        unsettled.push({ path, score, tests: open });
-      } else {
-        best.offer(path, score);
-        total++;
-      }
-    }
-    return { best, total, unsettled, read: hasWords ? closeReader(question, terms, shares) : literalFinder(required) };
+    const candidates = {
+      ids: filtered && needsAllNotes ? filtered.ids : ids,
+      scores: filtered && !hasWords ? filtered.scores : scores,
+      allowed: filtered?.allowed,
+      tests,
+    };
+    return {
+      ...sift(candidates, selection, roster.paths, Math.max(CLOSELY_READ, request.offset + request.limit)),
+      read: hasWords ? closeReader(question, terms, shares) : literalFinder(required),
+    };
   });
 
   async function searchWords(area: Area, request: SearchRequest, ignored: string[]): Promise<SearchPage> {
@@ -142,11 +132,8 @@ export function searcher(db: Database, words: WordIndex, readConfig: ConfigReade
 
   const newestFirst = db.transaction((area: Area, request: SearchRequest, ignored: string[]): Ranked[] => {
     words.catchUp();
-    const selection = roster.select(area, ignored);
-    return Array.from(notesWhere(changedWithin(request), selection), ([id, modified]) => ({
-      path: roster.paths[id] as string,
-      score: rankOf(id, modified, selection),
-    })).sort(byRank);
+    const notes = notesWhere(changedWithin(request));
+    return sift(notes, roster.select(area, ignored), roster.paths, notes.ids.length).best.best();
   });
 
   async function searchRegex(area: Area, request: SearchRequest, ignored: string[]): Promise<SearchPage> {
@@ -172,15 +159,4 @@ export function searcher(db: Database, words: WordIndex, readConfig: ConfigReade
 
 function changedWithin({ modifiedSince, modifiedUntil }: SearchRequest): Condition {
   return between("modified", modifiedSince, modifiedUntil);
-}
-
-/** The tests for which the note has to be read, or `undefined` if it has already failed one. */
-function openTests(tests: TextTest[], id: number): TextTest[] | undefined {
-  const open: TextTest[] = [];
-  for (const test of tests) {
-    const mayHold = test.mayHold(id);
-    if (mayHold && test.holds) open.push(test);
-    else if (mayHold === test.negated) return undefined;
-  }
-  return open;
 }

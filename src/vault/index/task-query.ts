@@ -70,6 +70,8 @@ function hasStatus(status: TaskFilter["status"]): Condition {
 function filterCondition(area: Area, { status, dates, priority, tags = [], text = "" }: TaskFilter): Condition {
   const parts = [inArea(area), hasStatus(status)];
   if (dates) parts.push(anyOf(DATE_COLUMNS[dates.field].map((column) => between(column, dates.from, dates.to))));
+  // True of every task that is due in the range, and it lets the index find them.
+  if (dates?.field === "due") parts.push(between("next_date", dates.from, dates.to));
   if (priority) parts.push(condition("priority = ?", priority));
   for (const tag of tags)
     parts.push(condition("instr(folded_tags, ?)", ` #${foldName(tag.trim()).replace(/^#/, "")}/`));

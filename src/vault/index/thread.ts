@@ -21,8 +21,8 @@ export interface IndexThread {
 export function startIndexThread(root: string, file: string | undefined, onProgress: OnProgress): IndexThread {
   const worker = new Worker(packagePath("dist/vault/index/worker.js"), {
     workerData: { root, file, taskDefaults: DEFAULT_TASK_SETTINGS },
-    // Parsing makes only short-lived garbage; V8's default would spend tens of megabytes on it.
-    resourceLimits: { maxYoungGenerationSizeMb: 8 },
+    // V8's defaults would spend tens of megabytes on garbage: it collects sooner in a heap whose limit is lower.
+    resourceLimits: { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 1024 },
   });
   const waiting = new Map<number, (reply: WorkerReply) => void>();
   let lastId = 0;

@@ -2,7 +2,7 @@ import type { Database } from "../../base/database.js";
 import { type Corpus, ID_SHIFT, type Postings } from "../search/postings.js";
 import { WHOLE_VAULT } from "./conditions.js";
 import { factsOf } from "./facts.js";
-import { RecentWords, withRoomFor } from "./recent-words.js";
+import { RecentWords } from "./recent-words.js";
 import { Roster, type Selection } from "./roster.js";
 import { writeInSlices } from "./slices.js";
 import { textReader } from "./texts.js";
@@ -10,6 +10,9 @@ import { textReader } from "./texts.js";
 /** Each merge also tidies this many other words, so that those of deleted notes go in time. */
 const SWEPT_WORDS = 1000;
 const LAST_LETTER = "\u{10ffff}";
+const NONE: Postings = new Uint32Array(0);
+
+type Columns = [ids: number[], changes: number[], lengths: number[], paths: (string | null)[]];
 
 export type WordIndex = ReturnType<typeof wordIndex>;
 
@@ -21,11 +24,13 @@ export type WordIndex = ReturnType<typeof wordIndex>;
 export function wordIndex(db: Database) {
   const facts = factsOf(db);
   const readText = textReader(db);
+  // Whole columns as JSON cross into JavaScript several times as fast as rows do.
   const selectChanged = db
-    .prepare<[{ after: number }], [id: number, change: number, path: string | null, length: number]>(`
-      SELECT id, change, path, length FROM notes WHERE change > @after
-      UNION ALL SELECT id, change, NULL, 0 FROM removed_notes WHERE change > @after`)
-    .raw();
+    .prepare<[{ after: number }], string>(`
+      SELECT json_array(json_group_array(id), json_group_array(change), json_group_array(length), json_group_array(path))
+      FROM (SELECT id, change, length, path FROM notes WHERE change > @after
+        UNION ALL SELECT id, change, 0, NULL FROM removed_notes WHERE change > @after)`)
+    .pluck();
   const selectList = db.prepare<[string], [number, Buffer]>("SELECT change, postings FROM words WHERE word = ?").raw();
   const saveList = db.prepare(`
     INSERT INTO words (word, change, postings) VALUES (?, ?, ?)
@@ -42,54 +47,39 @@ export function wordIndex(db: Database) {
     .pluck();
 
   const roster = new Roster();
-  let recent = new RecentWords();
+  const recent = new RecentWords();
   let merged = 0;
   let merging: Promise<void> | undefined;
-  let gathered: Postings = new Uint32Array(0);
 
   /** Takes in what any process has committed. Call it in a transaction that has changed no note. */
   function catchUp(): void {
     const [change, mergedNow] = [facts.get("change"), facts.get("merged")];
     let known = roster.change;
     if (mergedNow !== merged) {
-      [recent, merged] = [new RecentWords(), mergedNow];
+      recent.clear();
+      merged = mergedNow;
       roster.change = known = Math.min(known, merged);
     }
     if (change === known) return;
-    const unmerged: [number, string][] = [];
-    for (const [id, changedAt, path, length] of selectChanged.iterate({ after: known })) {
-      roster.set(id, changedAt, path ?? undefined, length);
-      if (path !== null && changedAt > merged) unmerged.push([id, path]);
-    }
-    for (const [id, path] of unmerged) {
-      const note = readText(path);
+    const [ids, changes, lengths, paths]: Columns = JSON.parse(selectChanged.get({ after: known }) as string);
+    ids.forEach((id, at) => {
+      const [changedAt, path] = [changes[at] as number, paths[at] ?? undefined];
+      roster.set(id, changedAt, path, lengths[at] as number);
+      const note = path !== undefined && changedAt > merged && readText(path);
       if (note) recent.add(id, note);
-    }
+    });
     roster.change = change;
   }
 
-  /** The word's postings for the notes whose `standing` is not 0. */
-  function postingsOf(word: string, standing: Uint8Array): Postings {
+  /** The word's postings for the selected notes. */
+  function postingsOf(word: string, { since }: Selection): Postings {
     const [writtenAt = 0, blob] = selectList.get(word) ?? [];
-    const stored = blob ? new Uint32Array(blob.buffer, blob.byteOffset, blob.length >>> 2) : NONE;
-    const [changes, idShift] = [roster.changes, ID_SHIFT];
-    let kept = 0;
-    for (let at = 0; at < stored.length; at++) {
-      const posting = stored[at] as number;
-      const id = posting >>> idShift;
-      if (standing[id] && (changes[id] as number) <= writtenAt) stored[kept++] = posting;
-    }
-    let added = 0;
-    recent.each(word, (posting) => {
-      const id = posting >>> idShift;
-      if (!standing[id] || (changes[id] as number) <= writtenAt) return;
-      gathered = withRoomFor(gathered, added);
-      gathered[added++] = posting;
-    });
-    if (added === 0) return stored.subarray(0, kept);
-    const all = new Uint32Array(kept + added);
-    all.set(stored.subarray(0, kept));
-    all.set(gathered.subarray(0, added), kept);
+    const stored = blob ? stillValid(blob, since, writtenAt) : NONE;
+    const added = recent.postingsOf(word, since, writtenAt);
+    if (added.length === 0) return stored;
+    const all = new Uint32Array(stored.length + added.length);
+    all.set(stored);
+    all.set(added, stored.length);
     return all;
   }
 
@@ -99,8 +89,9 @@ export function wordIndex(db: Database) {
     return stored.concat(recent.words.filter(fits));
   }
 
-  function corpusOf({ standing, count, totalLength }: Selection): Corpus {
-    const postings = (word: string) => postingsOf(word, standing);
+  function corpusOf(selection: Selection): Corpus {
+    const { count, totalLength } = selection;
+    const postings = (word: string) => postingsOf(word, selection);
     return { count, averageLength: totalLength / count || 1, lengths: roster.lengths, postings, wordsStarting };
   }
 
@@ -108,9 +99,9 @@ export function wordIndex(db: Database) {
     const upTo = roster.change;
     await writeInSlices(db, [...new Set([...recent.words, ...selectToSweep.all()])].sort(), (words) => {
       catchUp();
-      const { standing } = roster.select(WHOLE_VAULT, []);
+      const everything = roster.select(WHOLE_VAULT, []);
       for (const word of words) {
-        const postings = postingsOf(word, standing);
+        const postings = postingsOf(word, everything);
         if (postings.length === 0) deleteList.run(word);
         else saveList.run(word, roster.change, postings);
       }
@@ -136,4 +127,14 @@ export function wordIndex(db: Database) {
   return { roster, catchUp, corpusOf, mergeIfOver };
 }
 
-const NONE: Postings = new Uint32Array(0);
+/** Drops the postings of notes that have changed since the list was written, or are absent. It works in place. */
+function stillValid(list: Buffer, since: Uint32Array, writtenAt: number): Postings {
+  const postings = new Uint32Array(list.buffer, list.byteOffset, list.length >>> 2);
+  const idShift = ID_SHIFT;
+  let kept = 0;
+  for (let at = 0; at < postings.length; at++) {
+    const posting = postings[at] as number;
+    if ((since[posting >>> idShift] as number) <= writtenAt) postings[kept++] = posting;
+  }
+  return postings.subarray(0, kept);
+}

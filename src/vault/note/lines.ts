@@ -9,10 +9,11 @@ export interface Lines {
   lineStarts: number[];
 }
 
-export function splitLines(text: string): Lines {
+/** Stops after `most` lines. */
+export function splitLines(text: string, most = Number.POSITIVE_INFINITY): Lines {
   const lineStarts = [text.startsWith(BOM) ? 1 : 0];
   const lineBreak = new RegExp(LINE_BREAK);
-  while (lineBreak.test(text)) lineStarts.push(lineBreak.lastIndex);
+  while (lineStarts.length < most && lineBreak.test(text)) lineStarts.push(lineBreak.lastIndex);
   return { text, lineStarts };
 }
 

@@ -1,5 +1,5 @@
 import { VaultError } from "../errors.js";
-import { findBodyLine, listProperty, readProperties } from "./frontmatter.js";
+import { findBodyLine, isFrontmatterFence, listProperty, readProperties } from "./frontmatter.js";
 import { isBlank, type Lines, lineEnd, lineStart, lineText, splitLines, withLineEnding } from "./lines.js";
 import { type BlockToken, tokenize } from "./markdown.js";
 import { collectTags } from "./tags.js";
@@ -40,11 +40,12 @@ export interface Element extends LineSpan {
 export interface ParsedNote extends Lines {
   /** After the BOM and the frontmatter. */
   bodyStart: number;
+  bodyLine: number;
   /** JSON values; dates stay strings. */
   properties: Record<string, unknown>;
   tags: string[];
   aliases: string[];
-  /** False for a note with too many lines to parse in bounded time and memory. Reading what follows then throws. */
+  /** False for a note with too many lines to parse in bounded time and memory. Its lines and what follows then throw. */
   isOutlined: boolean;
   /** Those in quotes and lists start no section and are left out. */
   headings: Heading[];
@@ -69,27 +70,33 @@ const ELEMENT_KINDS: Record<string, Element["kind"]> = {
   math: "math",
 };
 
-const MAX_LINES = 300_000;
-const OUTLINE_PARTS = ["headings", "listItems", "blocks", "elements", "endsUnclosed"] as const;
+const MAX_LINES = 200_000;
+const OUTLINE_PARTS = ["lineStarts", "headings", "listItems", "blocks", "elements", "endsUnclosed"] as const;
 
 /** Parsed after the body. It comes out as a paragraph of its own unless the body left something open. */
 const PROBE = "\n\n.";
 
 /** The one parse that the index, reads and edits share. It accepts any text. */
 export function parseNote(text: string): ParsedNote {
-  const lines = splitLines(text);
+  let lines = splitLines(text, MAX_LINES + 1);
+  // Only frontmatter that is still open there is worth the memory for the remaining lines.
+  if (isFrontmatterFence(lineText(lines, 0)) && findBodyLine(lines) === 0) lines = splitLines(text);
   const bodyLine = findBodyLine(lines);
   const properties = readProperties(lines, bodyLine);
   const bodyStart = lineStart(lines, bodyLine);
   const aliases = [...new Set(listProperty(properties, "aliases"))];
-  const head = { text, lineStarts: lines.lineStarts, bodyStart, properties, aliases };
+  const head = { text, bodyLine, bodyStart, properties, aliases };
   const tokens = lines.lineStarts.length <= MAX_LINES && tokenize(withLineEnding(text.slice(bodyStart), "\n") + PROBE);
   if (!tokens) return withoutOutline({ ...head, tags: collectTags(properties, []), isOutlined: false });
   const endsUnclosed = tokens.findLast((token) => token.level === 0)?.type !== "paragraph_open";
   if (!endsUnclosed) tokens.length -= 2;
   const passages = tokens.filter((token) => token.type === "inline").map((token) => token.content);
   const tags = collectTags(properties, passages);
-  return Object.assign(head, { tags, isOutlined: true, endsUnclosed }, readOutline(lines, bodyLine, tokens));
+  return Object.assign(
+    head,
+    { lineStarts: lines.lineStarts, tags, isOutlined: true, endsUnclosed },
+    readOutline(lines, bodyLine, tokens),
+  );
 }
 
 /** Asking for any part of the outline is refused: an edit that took it for empty could land in the wrong place. */

@@ -27,8 +27,8 @@ function language(hallmark: string, fillers: string, endings: string, derivation
 
 export const ENGLISH = language(
   "the",
-  `a about am an and any are as at be been but by can could d did do does doesn doing don for from had has have how i
-  if in into is isn it its ll m me my need of on or our please possible re s should so some something t tell than that
+  `a about also am an and any are as at be been but by can could d did do does doesn doing don for from get had has have how i
+  if in into is isn it its just know ll m me my need of on or our please possible re s should so some something t tell than that
   the their them then there these they this those to ve want was way we were what when where whether which who whom
   whose why will with would you your`,
   "e s es ed ing y ies ied",

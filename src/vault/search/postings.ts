@@ -4,7 +4,8 @@
  */
 export type Postings = Uint32Array;
 
-export const MAX_COUNT = 0b11_1111;
+export const FLAG_SHIFT = 6;
+export const MAX_COUNT = (1 << FLAG_SHIFT) - 1;
 export const IN_TITLE = 1 << 6;
 export const IN_ALIAS = 1 << 7;
 export const IN_HEADING = 1 << 8;

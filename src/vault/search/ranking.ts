@@ -9,17 +9,27 @@ export function byRank(a: Ranked, b: Ranked): number {
 }
 
 /** Keeps the best `count` of the notes that it is offered, without sorting them all. */
-export function shortlist(count: number) {
-  const kept: Ranked[] = [];
-  let floor = Number.NEGATIVE_INFINITY;
-  function best(): Ranked[] {
-    kept.sort(byRank).splice(count);
-    return kept;
+export class Shortlist {
+  /** The score and path of the worst note that could still make the list. */
+  private floor = Number.NEGATIVE_INFINITY;
+  private lastPath = "";
+  private readonly kept: Ranked[] = [];
+  private readonly count: number;
+
+  constructor(count: number) {
+    this.count = count;
   }
-  function offer(path: string, score: number): void {
-    if (score >= floor && kept.push({ path, score }) > 2 * count) floor = (best().at(-1) as Ranked).score;
+
+  offer(path: string, score: number): void {
+    if (score < this.floor || (score === this.floor && path > this.lastPath)) return;
+    if (this.kept.push({ path, score }) <= 2 * this.count) return;
+    ({ score: this.floor, path: this.lastPath } = this.best().at(-1) as Ranked);
   }
-  return { offer, best };
+
+  best(): Ranked[] {
+    this.kept.sort(byRank).splice(this.count);
+    return this.kept;
+  }
 }
 
 /** Puts a score below those of all notes that the owner has not excluded in Obsidian, and keeps its order. */

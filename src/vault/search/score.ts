@@ -1,5 +1,7 @@
+import type { Peers } from "./peers.js";
 import {
   type Corpus,
+  FLAG_SHIFT,
   ID_SHIFT,
   IN_ALIAS,
   IN_FOLDER,
@@ -7,36 +9,33 @@ import {
   IN_SUMMARY,
   IN_TITLE,
   MAX_COUNT,
-  type Postings,
   USE_MASK,
 } from "./postings.js";
-import type { Term } from "./terms.js";
+import { type Form, isNear, type Term } from "./terms.js";
 
 /** BM25's k1 and b. */
-const SATURATION = 2.2;
-const LENGTH_EFFECT = 0.7;
+const SATURATION = 2;
+const LENGTH_EFFECT = 0.6;
 const FIELD_WEIGHTS = [
-  [IN_TITLE, 9],
+  [IN_TITLE, 7],
   [IN_ALIAS, 4],
   [IN_SUMMARY, 2],
-  [IN_HEADING, 1.5],
+  [IN_HEADING, 2.5],
   [IN_FOLDER, 0.5],
 ] as const;
-/** What a note keeps of its score however few of the terms it has. */
-const UNCOVERED = 0.8;
 /** How many notes' worth of trust the whole vault gets, beside those in the question's language. */
 const PRIOR_NOTES = 20;
 
 /** What each combination of a posting's flags counts for, in uses of the word. */
-const FLAG_USES = Float32Array.from({ length: (USE_MASK + 1) / (MAX_COUNT + 1) }, (_, flags) =>
-  FIELD_WEIGHTS.reduce((sum, [flag, weight]) => sum + ((flags * (MAX_COUNT + 1)) & flag ? weight : 0), 0),
+const FLAG_USES = Float32Array.from({ length: (USE_MASK + 1) >>> FLAG_SHIFT }, (_, flags) =>
+  FIELD_WEIGHTS.reduce((sum, [flag, weight]) => sum + ((flags << FLAG_SHIFT) & flag ? weight : 0), 0),
 );
 
 export interface Scores {
   /** The notes that have any term. */
   ids: Int32Array;
   /** By id. Both arrays are overwritten by the next call. */
-  scores: Float32Array;
+  scores: Float64Array;
   /** How much each term tells, as shares that add up to 1. */
   shares: number[];
 }
@@ -46,44 +45,54 @@ let sheets = sheetsFor(0);
 /** Working space by note id, reused because making it costs more than a search. */
 function sheetsFor(size: number) {
   const numbers = () => new Float32Array(size);
-  const lists = { ids: new Int32Array(size), holders: new Int32Array(size), isPeer: new Uint8Array(size) };
-  return { scores: numbers(), covered: numbers(), uses: numbers(), likeness: numbers(), ...lists };
+  const lists = { ids: new Int32Array(size), holders: new Int32Array(size) };
+  return { scores: new Float64Array(size), uses: numbers(), likeness: numbers(), ...lists };
 }
 
-/** BM25F over every note that has any term, scaled by how much of the question the note covers. */
-export function scoreNotes(terms: Term[], hallmark: string | undefined, corpus: Corpus): Scores {
+/** BM25F over every note that has any term. */
+export function scoreNotes(terms: Term[], peers: Peers, corpus: Corpus): Scores {
   if (sheets.ids.length < corpus.lengths.length) sheets = sheetsFor(corpus.lengths.length);
-  const { scores, covered, ids, isPeer } = sheets;
-  for (const sheet of [scores, covered, isPeer]) sheet.fill(0);
-  const peers = hallmark ? markPeers(corpus.postings(hallmark)) : 0;
+  const { scores, ids } = sheets;
+  scores.fill(0);
   let found = 0;
   const values = terms.map(({ weight, forms }) => {
-    let holders = 0;
-    for (const { postings, likeness } of forms) holders = addUses(postings, likeness, holders, corpus);
-    const value = weight * rarity(holders, peers, corpus.count);
-    found = addScores(holders, value, found);
-    return value;
+    const tally = { holders: 0, all: 0, amongPeers: 0 };
+    const valueWith = (some: Form[]) => {
+      for (const form of some) addUses(form, tally, peers, corpus);
+      return weight * rarity(tally, peers.count, corpus.count);
+    };
+    // A rare word stays rare, however common the words that merely resemble it.
+    const nearValue = valueWith(forms.filter(isNear));
+    const nearHolders = tally.holders;
+    const farValue = valueWith(forms.filter((form) => !isNear(form)));
+    found = addScores(0, nearHolders, nearValue, found);
+    found = addScores(nearHolders, tally.holders, farValue, found);
+    return nearHolders > 0 ? nearValue : farValue;
   });
   const total = values.reduce((sum, value) => sum + value, 0);
-  for (let at = 0; at < found; at++) {
-    const id = ids[at] as number;
-    scores[id] = (scores[id] as number) * (UNCOVERED + ((1 - UNCOVERED) * (covered[id] as number)) / total);
-  }
   return { ids: ids.subarray(0, found), scores, shares: values.map((value) => value / total) };
 }
 
-function markPeers(postings: Postings): number {
-  const { isPeer } = sheets;
-  for (let at = 0; at < postings.length; at++) isPeer[(postings[at] as number) >>> ID_SHIFT] = 1;
-  return postings.length;
+/** How many notes hold a term. In `all` and `amongPeers`, a note counts for as much as its best form does. */
+interface Tally {
+  holders: number;
+  all: number;
+  amongPeers: number;
 }
 
-/** Adds one form's uses to those of the term's other forms. Returns how many notes now hold the term. */
-function addUses(postings: Postings, weight: number, holdersSoFar: number, { lengths, averageLength }: Corpus): number {
+/** Adds one form's uses to those of the term's other forms. */
+function addUses(
+  { postings, likeness: weight }: Form,
+  tally: Tally,
+  { isPeer }: Peers,
+  { lengths, averageLength }: Corpus,
+): void {
   const { uses, likeness, holders } = sheets;
-  const [idShift, countMask, useMask, flagUses] = [ID_SHIFT, MAX_COUNT, USE_MASK, FLAG_USES];
+  // Module bindings are looked up at every use; locals are not.
+  const [idShift, flagShift, countMask, useMask, flagUses] = [ID_SHIFT, FLAG_SHIFT, MAX_COUNT, USE_MASK, FLAG_USES];
   const perByte = LENGTH_EFFECT / averageLength;
-  let count = holdersSoFar;
+  let count = tally.holders;
+  let peers = 0;
   for (let at = 0; at < postings.length; at++) {
     const posting = postings[at] as number;
     const id = posting >>> idShift;
@@ -92,40 +101,31 @@ function addUses(postings: Postings, weight: number, holdersSoFar: number, { len
     if (likeness[id] === 0) {
       holders[count++] = id;
       likeness[id] = weight;
+      peers += isPeer[id] as number;
     }
-    uses[id] = (uses[id] as number) + weight * (inText + (flagUses[(posting & useMask) >>> 6] as number));
+    uses[id] = (uses[id] as number) + weight * (inText + (flagUses[(posting & useMask) >>> flagShift] as number));
   }
-  return count;
+  tally.all += weight * (count - tally.holders);
+  tally.amongPeers += weight * peers;
+  tally.holders = count;
 }
 
-/**
- * Inverse document frequency, among the notes in the question's language. In a vault of several languages
- * every word of the smaller ones would otherwise seem rare.
- */
-function rarity(holderCount: number, peers: number, notes: number): number {
-  const { likeness, holders, isPeer } = sheets;
-  let all = 0;
-  let amongPeers = 0;
-  for (let at = 0; at < holderCount; at++) {
-    const id = holders[at] as number;
-    all += likeness[id] as number;
-    if (isPeer[id]) amongPeers += likeness[id] as number;
-  }
+/** Inverse document frequency, among the notes in the question's language. */
+function rarity({ all, amongPeers }: Tally, peers: number, notes: number): number {
   const overall = (all + 0.5) / (notes + 1);
   return -Math.log((amongPeers + PRIOR_NOTES * overall) / (peers + PRIOR_NOTES));
 }
 
-/** Moves a term's uses into the scores. Returns how many notes now have a score. */
-function addScores(holderCount: number, value: number, foundSoFar: number): number {
-  const { scores, covered, uses, likeness, holders, ids } = sheets;
+/** Moves a term's uses into the scores of some of its holders. Returns how many notes now have a score. */
+function addScores(from: number, to: number, value: number, foundSoFar: number): number {
+  const { scores, uses, likeness, holders, ids } = sheets;
   let found = foundSoFar;
-  for (let at = 0; at < holderCount; at++) {
+  for (let at = from; at < to; at++) {
     const id = holders[at] as number;
     const best = likeness[id] as number;
-    const used = (uses[id] as number) / best;
-    if (covered[id] === 0) ids[found++] = id;
-    scores[id] = (scores[id] as number) + (value * best * used) / (used + SATURATION);
-    covered[id] = (covered[id] as number) + value * best;
+    const used = uses[id] as number;
+    if (scores[id] === 0) ids[found++] = id;
+    scores[id] = (scores[id] as number) + (value * best * used) / (used + SATURATION * best);
     uses[id] = 0;
     likeness[id] = 0;
   }

@@ -1,14 +1,18 @@
 import { correctionsOf, relativesOf } from "./forms.js";
 import { isUnspaced } from "./letters.js";
+import { type Peers, peersHolding } from "./peers.js";
 import type { Corpus, Postings } from "./postings.js";
 import type { Question } from "./question.js";
 
-const MAX_FORMS = 12;
+const MAX_FORMS = 20;
 const MIN_CORRECTED = 4;
 const MIN_PART = 4;
 const ONE_SLIP = 0.85;
 const TWO_SLIPS = 0.6;
+/** A word that so few notes have may be a typo there too, if its neighbour is many times commoner. */
 const RARE = 2;
+const COMMONER = 5;
+const DOUBTFUL_SLIP = 0.55;
 const RESPACED = 0.8;
 
 /** A word of the vault that stands for a term, fully or in part. */
@@ -25,7 +29,7 @@ export interface Term {
 }
 
 /** Finds the words of the vault that each word of the question may mean. Terms that no note has are left out. */
-export function findTerms(question: Question, corpus: Corpus): Term[] {
+export function findTerms(question: Question, peers: Peers, corpus: Corpus): Term[] {
   const { pieces, languages, isFiller } = question;
   const formOf = (word: string, likeness: number): Form => ({ word, likeness, postings: corpus.postings(word) });
 
@@ -39,15 +43,16 @@ export function findTerms(question: Question, corpus: Corpus): Term[] {
     return forms;
   }
 
-  /** The likeliest word that was meant, if many more notes have it than have the word as typed. */
-  function correct(word: string, notesAsTyped: number): Form[] {
-    const [best] = correctionsOf(word, corpus, notesAsTyped === 0 ? 1 : 2)
-      .filter(([, slips]) => notesAsTyped === 0 || slips === 1)
+  /** The likeliest word that was meant. If some notes have the word as typed, many more must have the other. */
+  function correct(word: string, peersAsTyped: number, isUnknown: boolean): Form[] {
+    const [best] = correctionsOf(word, corpus, isUnknown ? 1 : 2)
+      .filter(([, slips]) => isUnknown || slips === 1)
       .map(([other, slips]) => formOf(other, slips === 1 ? ONE_SLIP : TWO_SLIPS))
-      .filter(({ postings }) => postings.length > 5 * notesAsTyped)
-      .sort((a, b) => b.likeness - a.likeness || b.postings.length - a.postings.length || (a.word < b.word ? -1 : 1));
+      .map((form) => ({ ...form, holding: peersHolding(form.postings, peers) }))
+      .filter((form) => (isUnknown ? exists(form) : form.holding > COMMONER * Math.max(1, peersAsTyped)))
+      .sort((a, b) => b.likeness - a.likeness || b.holding - a.holding || (a.word < b.word ? -1 : 1));
     if (!best || isFiller(best.word)) return [];
-    return formsOf(best.word, best.likeness * (notesAsTyped === 0 ? 1 : 0.6));
+    return formsOf(best.word, isUnknown ? best.likeness : DOUBTFUL_SLIP);
   }
 
   /** An unknown word as two known ones, as in German compounds or "frontmatter". */
@@ -67,13 +72,19 @@ export function findTerms(question: Question, corpus: Corpus): Term[] {
   return pieces.flatMap(({ word, weight }, at) => {
     const forms = formsOf(word);
     if (!isInflected(word)) return forms.length > 0 ? [{ weight, forms }] : [];
-    const notes = forms.reduce((sum, form) => sum + (form.likeness > 0.6 ? form.postings.length : 0), 0);
-    if (notes <= RARE && word.length >= MIN_CORRECTED) forms.push(...correct(word, notes));
+    const near = forms.filter(isNear);
+    const holding = near.reduce((sum, form) => sum + peersHolding(form.postings, peers, RARE + 1), 0);
+    if (holding <= RARE && word.length >= MIN_CORRECTED) forms.push(...correct(word, holding, near.length === 0));
     const joined = [`${pieces[at - 1]?.word ?? ""}${word}`, `${word}${pieces[at + 1]?.word ?? ""}`];
     forms.push(...joined.flatMap((other) => (other === word ? [] : [formOf(other, RESPACED)].filter(exists))));
-    const parts = notes === 0 && !forms.some(({ likeness }) => likeness > 0.6) ? split(word) : [];
+    const parts = forms.some(isNear) ? [] : split(word);
     return [distinct(forms), ...parts].filter((some) => some.length > 0).map((some) => ({ weight, forms: some }));
   });
+}
+
+/** The word itself, another form of it or its plain correction, rather than a guess. */
+export function isNear(form: Form): boolean {
+  return form.likeness > TWO_SLIPS;
 }
 
 function exists(form: Form): boolean {

@@ -31,9 +31,11 @@ let segmenter: Intl.Segmenter | undefined;
  * weights, so its mistakes cost little. With `keepAll`, grammar and question words count too.
  */
 export function piecesOf(run: string, keepAll: boolean): Piece[] {
+  if (HANGUL.test(run)) return keepAll || !FILLERS.has(run) ? piecesOfKorean(run) : [];
+  segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
   const pieces: Piece[] = [];
   let before = "";
-  for (const segment of segmentsOf(run)) {
+  for (const { segment } of segmenter.segment(run)) {
     const isFiller = !keepAll && (FILLERS.has(segment) || JAPANESE_GRAMMAR.test(segment));
     if (!isFiller) {
       if (before) pieces.push({ word: before + segment.charAt(0), weight: PAIR_ACROSS_WORDS });
@@ -41,16 +43,14 @@ export function piecesOf(run: string, keepAll: boolean): Piece[] {
     }
     before = isFiller ? "" : segment.slice(-1);
   }
-  return pieces;
+  return keepAll ? pieces : pieces.filter(({ word }) => !FILLERS.has(word));
 }
 
-function segmentsOf(run: string): string[] {
-  if (HANGUL.test(run)) {
-    if (FILLERS.has(run)) return [run];
-    return [run.replace(KOREAN_ENDING, "")];
-  }
-  segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
-  return Array.from(segmenter.segment(run), ({ segment }) => segment);
+/** What looks like a particle may be part of the word, as in 추가 or 이미지, so the pair that spans the cut counts too. */
+function piecesOfKorean(word: string): Piece[] {
+  const stem = word.replace(KOREAN_ENDING, "");
+  if (word.length !== stem.length + 1) return piecesOfWord(stem);
+  return [...piecesOfWord(stem), { word: word.slice(-2), weight: stem.length === 1 ? 1 : LETTER_IN_WORD }];
 }
 
 function piecesOfWord(word: string): Piece[] {

@@ -1,3 +1,4 @@
+import { normalized } from "../../base/unicode.js";
 import { withLineEnding, withoutBom } from "../note/lines.js";
 import { ASCII_LETTERS, KINDS, traitsOf } from "./letters.js";
 
@@ -21,7 +22,7 @@ export interface Word {
 
 /** Text as it is searched, whether it was saved with a BOM, CRLF or decomposed accents. */
 export function searchedForm(text: string): string {
-  return withLineEnding(withoutBom(text), "\n").normalize("NFC");
+  return normalized(withLineEnding(withoutBom(text), "\n"));
 }
 
 const WORD: Word = {

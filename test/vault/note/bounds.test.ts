@@ -29,10 +29,10 @@ test("what the quick reader takes for plain YAML, the full parser reads the same
 }, 600_000);
 
 test.each([
-  ["lines", "a\n".repeat(300_001)],
+  ["lines", "a\n".repeat(200_001)],
   ["table cells", `|a|b|c|d|e|f|g|\n|-|-|-|-|-|-|-|\n${"|a|b|c|d|e|f|g|\n".repeat(90_000)}`],
 ])("a note with too many %s keeps its properties, and no text is put into it", (_, body) => {
   const note = parseNote(`---\ntags: [log]\n---\n${body}`);
   expect([note.isOutlined, note.tags]).toEqual([false, ["log"]]);
-  expect(() => insertText(note, "b", { mode: "append" })).toThrow("more than 300,000 lines");
+  expect(() => insertText(note, "b", { mode: "append" })).toThrow("more than 200,000 lines");
 });

@@ -39,6 +39,7 @@ test.each<[string, string, string, string]>([
   ["more of the words", "quince jam", "quince and also jam", "quince quince quince"],
   ["the words side by side", "quince jam", "one two three quince jam", "quince one two three jam"],
   ["the word as typed", "pruning", "pruning", "prunings"],
+  ["a Korean word that only seems to end in a particle", "추가", "추가 하기", "추천 하기"],
   ["a heading", "quince", "# quince\nmoss", "# moss\nquince"],
   ["an alias", "quince", "---\naliases: [quince]\n---", "---\nsomekey: [quince]\n---"],
   ["a description", "quince", "---\ndescription: quince\n---", "---\nanother-key: quince\n---"],
@@ -98,7 +99,11 @@ test("files that Obsidian excludes come last", async () => {
   expect((await found("-fern"))[0]).toBe("Z.md");
 });
 
-test("a note with too many lines to outline is still found, and so are the others", async () => {
-  const { found } = await indexOf({ "Huge.md": `${"- a\n".repeat(400_000)}moss`, "A.md": "moss" });
-  expect(await found("moss")).toEqual(["A.md", "Huge.md"]);
+test("notes that would take the parser or Unicode normalization too long are still found", async () => {
+  const { found } = await indexOf({
+    "Huge.md": `${"- a\n".repeat(400_000)}moss`,
+    "Marks.md": `- [ ] moss #a${"\u0301\u0316".repeat(500_000)}`,
+    "A.md": "moss",
+  });
+  expect((await found("moss")).sort()).toEqual(["A.md", "Huge.md", "Marks.md"]);
 });
