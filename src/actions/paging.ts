@@ -10,8 +10,8 @@ export const CONTENT_BUDGET = 48_000;
 export function fittingEnd(text: string, start: number, budget: number, maxChars = budget): number {
   let end = Math.min(text.length, start + Math.min(maxChars, budget));
   const size = () => JSON.stringify(text.slice(start, end)).length;
-  // Escaping can make text several times longer.
-  while (size() > budget) end = start + Math.floor(((end - start) * budget) / size());
+  // Escaping can make text up to six times longer.
+  while ((end - start) * 6 + 2 > budget && size() > budget) end = start + Math.floor(((end - start) * budget) / size());
   const splitsCharacter = (text.codePointAt(end - 1) ?? 0) > 0xffff;
   return splitsCharacter ? end + (end - start > 1 ? -1 : 1) : end;
 }

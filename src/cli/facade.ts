@@ -5,7 +5,6 @@ import type { Logger } from "pino";
 import { webUrls } from "../actions/note-urls.js";
 import { actionPipeline } from "../actions/pipeline/pipeline.js";
 import { errorCode, SetupError } from "../base/errors.js";
-import { buildApp } from "../http/app.js";
 import { type OAuthSeams, openAuthorizationServer } from "../oauth/server.js";
 import { openServedCore, storePathOf } from "./core.js";
 import { indexProgress } from "./progress.js";
@@ -47,6 +46,8 @@ export async function startFacade(settings: Settings, named: NamedVault[], log: 
     const callsPerMinute = settings.CHATGPT_FACADE_RATE_LIMIT;
     const pipeline = actionPipeline({ ...core, scopes, noteUrl: webUrls(publicUrl), callsPerMinute });
     const allowedOrigins = settings.MCP_ALLOWED_ORIGINS;
+    // This loads while the index threads start.
+    const { buildApp } = await import("../http/app.js");
     const app = await buildApp({ ...core, pipeline, oauth, publicUrl, allowedOrigins }, log);
     closers.push(() => drain(app));
     await app.ready();

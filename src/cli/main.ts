@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import module from "node:module";
 import { parseArgs } from "node:util";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import { VERSION } from "../base/package.js";
@@ -88,6 +89,9 @@ async function main(argv: string[]): Promise<void> {
 process.stdout.on("error", (error) => {
   if (errorCode(error) !== "EPIPE") throw error;
 });
+
+// From Node 22 on, this saves compiling the libraries at each start.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
 
 main(process.argv.slice(2)).catch((error) => {
   // System errors and bad flags are the owner's to fix as well; only a defect deserves a stack.

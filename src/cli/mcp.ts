@@ -1,7 +1,5 @@
 import { obsidianUrl } from "../actions/note-urls.js";
-import { actionPipeline } from "../actions/pipeline/pipeline.js";
 import { READ, SCOPES } from "../base/scopes.js";
-import { serveOverStdio } from "../mcp/stdio.js";
 import { openServedCore } from "./core.js";
 import { createLogger, stopSignal } from "./process.js";
 import { indexProgress } from "./progress.js";
@@ -15,6 +13,9 @@ export async function serveLocally(settings: Settings, variables: Variables): Pr
   named.forEach(checkReachable);
   const [log, signal] = [createLogger(settings), stopSignal()];
   const core = await openServedCore(settings, named, { log, onIndexProgress: indexProgress(log) });
+  // These load while the index threads start.
+  const { actionPipeline } = await import("../actions/pipeline/pipeline.js");
+  const { serveOverStdio } = await import("../mcp/stdio.js");
   const scopes = settings.VAULTGATE_READ_ONLY ? ([READ] as const) : SCOPES;
   const pipeline = actionPipeline({
     ...core,

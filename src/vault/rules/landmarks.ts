@@ -28,6 +28,7 @@ export function landmarks(db: Database, servedRoots: string[]) {
     .pluck();
   const save = db.prepare("REPLACE INTO landmarks VALUES (?, ?, ?)");
   const remove = db.prepare("DELETE FROM landmarks WHERE vault_root = ? AND folder = ?");
+  const reached = new Map<string, string>();
   const lastFound = new Map<string, string | undefined>();
 
   /** The vault's real folder. An unmounted drive leaves an empty folder behind, which is not an empty vault. */
@@ -35,11 +36,16 @@ export function landmarks(db: Database, servedRoots: string[]) {
     const realRoot = await reachRoot(root);
     try {
       const { dev, ino } = statSync(realRoot, { bigint: true });
+      const identity = `${dev}:${ino}`;
+      if (reached.get(realRoot) === identity) return realRoot;
       const known = select.get(realRoot, "");
-      if (known === `${dev}:${ino}`) return realRoot;
+      if (known === identity) {
+        reached.set(realRoot, identity);
+        return realRoot;
+      }
       const names = await readdir(realRoot);
       // Finder and sync tools leave dot files in a bare mount point.
-      if (names.some((name) => name === ".obsidian" || !isDotPath(name))) save.run(realRoot, "", `${dev}:${ino}`);
+      if (names.some((name) => name === ".obsidian" || !isDotPath(name))) save.run(realRoot, "", identity);
       else if (known) {
         throw new VaultError(
           "unavailable",
