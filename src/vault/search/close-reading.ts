@@ -14,7 +14,7 @@ const MAX_MENTIONS = 2000;
 /** A note is read past this only until a first mention turns up. */
 const MAX_READ_BYTES = 100_000;
 
-const BONUS = { name: 0.8, heading: 0.3, passage: 0.4, phrase: 0.7 };
+const BONUS = { name: 0.8, heading: 0.3, passage: 1, phrase: 0.7 };
 
 interface Mention {
   term: number;

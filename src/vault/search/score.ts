@@ -14,10 +14,10 @@ import {
 import { type Form, isNear, type Term } from "./terms.js";
 
 /** BM25's k1 and b. */
-const SATURATION = 2;
-const LENGTH_EFFECT = 0.6;
+const SATURATION = 1.7;
+const LENGTH_EFFECT = 0.55;
 const FIELD_WEIGHTS = [
-  [IN_TITLE, 7],
+  [IN_TITLE, 6],
   [IN_ALIAS, 4],
   [IN_SUMMARY, 2],
   [IN_HEADING, 2.5],
