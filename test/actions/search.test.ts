@@ -55,6 +55,7 @@ test("operators and filters select exactly", async () => {
     ["2027-01-05", {}, []],
     ["winter", { searchInPath: "garden/" }, ["Garden/Jobs.md"]],
     ["NASA", { caseSensitive: true }, ["Gardening books.md"]],
+    ["Where is NASA?", { caseSensitive: true }, ["Gardening books.md"]],
     ["nasa", { caseSensitive: true }, []],
     ["^jam .+r\\.$", { useRegex: true }, ["Kitchen.md"]],
     ["^jam", { useRegex: true, caseSensitive: true }, []],

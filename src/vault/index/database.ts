@@ -5,7 +5,7 @@ import { errorCode } from "../../base/errors.js";
 import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 4;
+export const INDEX_VERSION = 5;
 
 /** The system caches the file as well, and that memory is not counted against the process. */
 const CACHE_KB = 4000;
@@ -22,6 +22,7 @@ const SCHEMA = `
     revision TEXT -- null when its text could not be read
   );
   CREATE INDEX IF NOT EXISTS notes_by_modified ON notes (modified);
+  CREATE INDEX IF NOT EXISTS notes_by_title ON notes (folded_title);
   CREATE INDEX IF NOT EXISTS notes_by_change ON notes (change);
   CREATE INDEX IF NOT EXISTS notes_unread ON notes (path) WHERE revision IS NULL;
   CREATE TABLE IF NOT EXISTS removed_notes (id INTEGER PRIMARY KEY, change INTEGER NOT NULL);

@@ -2,6 +2,7 @@ import type { Database } from "../../base/database.js";
 import { foldName, noteTitle } from "../paths.js";
 import { type Corpus, ID_SHIFT, IN_FOLDER, USE_MASK } from "../search/postings.js";
 import type { Filter } from "../search/query.js";
+import type { Question } from "../search/question.js";
 import type { SearchedNote } from "../search/searched-note.js";
 import { holdsWords, wordsOf } from "../search/words.js";
 import { allOf, atOrUnder, type Condition, condition, not } from "./conditions.js";
@@ -57,8 +58,11 @@ export function phraseTest({ value, negated }: Filter, caseSensitive: boolean, c
 }
 
 /** Passes a note that has any of these words in just this case. */
-export function exactCaseTest(typed: string[]): TextTest {
-  return { negated: false, mayHold: () => true, holds: (note) => typed.some((word) => holdsExactly(note, word)) };
+export function exactCaseTest(typed: string, { isFiller }: Question): TextTest {
+  const all = typed.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  const telling = all.filter((word) => !isFiller(word.toLowerCase()));
+  const words = telling.length > 0 ? telling : all;
+  return { negated: false, mayHold: () => true, holds: (note) => words.some((word) => holdsExactly(note, word)) };
 }
 
 function holdsExactly(note: SearchedNote, part: string): boolean {

@@ -1,9 +1,9 @@
 import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
 import type { ConfigReader } from "../config.js";
+import { foldName } from "../paths.js";
 import { type CloseReader, closeReader, literalFinder } from "../search/close-reading.js";
 import { readIgnoreFilters } from "../search/ignored.js";
-import { findPeers } from "../search/peers.js";
 import { parseQuery } from "../search/query.js";
 import { readQuestion } from "../search/question.js";
 import { boosted, byRank, type Ranked } from "../search/ranking.js";
@@ -22,6 +22,8 @@ import type { WordIndex } from "./word-index.js";
 
 /** How many of the best notes are read closely. It is the same for every page, so that pages fit together. */
 const CLOSELY_READ = 16;
+/** A note named just what was asked for is nearly always the one that is meant. */
+const EXACT_TITLE = 2;
 
 export interface SearchRequest {
   query: string;
@@ -47,6 +49,7 @@ export function searcher(db: Database, words: WordIndex, readConfig: ConfigReade
   const readText = textReader(db);
   const readThrough = throughReader(db, readText);
 
+  const selectTitled = db.prepare<[string], number>("SELECT id FROM notes WHERE folded_title = ?").pluck();
   const prepared = statementsOf(db);
 
   /** The notes that meet a condition, scored by the time of their last change. */
@@ -71,11 +74,13 @@ export function searcher(db: Database, words: WordIndex, readConfig: ConfigReade
     const phrases = filters.filter((filter) => filter.kind === "phrase");
     const required = phrases.filter((phrase) => !phrase.negated).map((phrase) => phrase.value);
     const question = readQuestion([...required, ...typed].join(" "));
-    const peers = findPeers(question.hallmark, corpus);
-    const terms = findTerms(question, peers, corpus);
-    const { ids, scores, shares } = scoreNotes(terms, peers, corpus);
+    const terms = findTerms(question, corpus);
+    const { ids, scores, shares } = scoreNotes(terms, corpus);
+    const title = foldName(request.query.replaceAll('"', "").trim()).replace(/\.md$/, "");
+    for (const id of selectTitled.all(title)) scores[id] = (scores[id] as number) * EXACT_TITLE;
     const tests = phrases.map((phrase) => phraseTest(phrase, caseSensitive, corpus));
-    if (caseSensitive && required.length === 0 && typed.length > 0) tests.push(exactCaseTest(typed));
+    if (caseSensitive && required.length === 0 && typed.length > 0)
+      tests.push(exactCaseTest(typed.join(" "), question));
 
     const metadata = filters.filter((filter) => filter.kind !== "phrase");
     const hasWords = question.pieces.length > 0;

@@ -1,22 +1,22 @@
 import { type Language, languagesOf } from "./languages.js";
 import { isUnspaced } from "./letters.js";
-import { hallmarkOf, type Piece, piecesOf } from "./unspaced.js";
+import { type Piece, piecesOf } from "./unspaced.js";
 import { scanWords, spell } from "./words.js";
 
 /** Words past this many are not looked for, which bounds the work of any query. */
 const MAX_PIECES = 64;
+/** Left in, the end of "I'd" could not be told from the D of "vitamin D". */
+const CONTRACTION = /(?<=\p{L})['’](?:d|ll|m|re|s|t|ve)(?![\p{L}\p{N}])/giu;
 
 /** The words of a query that say what it is about, in order. */
 export interface Question {
   pieces: Piece[];
   languages: Language[];
-  /** A word that marks the notes in the question's language. */
-  hallmark?: string;
   isFiller(word: string): boolean;
 }
 
 export function readQuestion(text: string): Question {
-  const units = unitsOf(text);
+  const units = unitsOf(text.replace(CONTRACTION, ""));
   const { languages, likely } = languagesOf(units);
   const isFiller = (word: string) => likely?.fillers.has(word) ?? false;
   const piecesKeeping = (all: boolean) =>
@@ -30,7 +30,7 @@ export function readQuestion(text: string): Question {
     if (piece.weight > (distinct.get(piece.word)?.weight ?? 0)) distinct.set(piece.word, piece);
   }
   const pieces = [...distinct.values()].slice(0, MAX_PIECES);
-  return { pieces, languages, isFiller, hallmark: hallmarkOf(text) ?? likely?.hallmark };
+  return { pieces, languages, isFiller };
 }
 
 /** Words, whole runs of unspaced letters, and whole dates or versions, whose parts alone would match everywhere. */

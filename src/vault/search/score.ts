@@ -1,4 +1,3 @@
-import type { Peers } from "./peers.js";
 import {
   type Corpus,
   FLAG_SHIFT,
@@ -23,8 +22,6 @@ const FIELD_WEIGHTS = [
   [IN_HEADING, 2.5],
   [IN_FOLDER, 0.5],
 ] as const;
-/** How many notes' worth of trust the whole vault gets, beside those in the question's language. */
-const PRIOR_NOTES = 20;
 
 /** What each combination of a posting's flags counts for, in uses of the word. */
 const FLAG_USES = Float32Array.from({ length: (USE_MASK + 1) >>> FLAG_SHIFT }, (_, flags) =>
@@ -50,16 +47,16 @@ function sheetsFor(size: number) {
 }
 
 /** BM25F over every note that has any term. */
-export function scoreNotes(terms: Term[], peers: Peers, corpus: Corpus): Scores {
+export function scoreNotes(terms: Term[], corpus: Corpus): Scores {
   if (sheets.ids.length < corpus.lengths.length) sheets = sheetsFor(corpus.lengths.length);
   const { scores, ids } = sheets;
   scores.fill(0);
   let found = 0;
   const values = terms.map(({ weight, forms }) => {
-    const tally = { holders: 0, all: 0, amongPeers: 0 };
+    const tally = { holders: 0, frequency: 0 };
     const valueWith = (some: Form[]) => {
-      for (const form of some) addUses(form, tally, peers, corpus);
-      return weight * rarity(tally, peers.count, corpus.count);
+      for (const form of some) addUses(form, tally, corpus);
+      return weight * Math.log((corpus.count + 1) / (tally.frequency + 0.5));
     };
     // A rare word stays rare, however common the words that merely resemble it.
     const nearValue = valueWith(forms.filter(isNear));
@@ -73,26 +70,19 @@ export function scoreNotes(terms: Term[], peers: Peers, corpus: Corpus): Scores 
   return { ids: ids.subarray(0, found), scores, shares: values.map((value) => value / total) };
 }
 
-/** How many notes hold a term. In `all` and `amongPeers`, a note counts for as much as its best form does. */
+/** How many notes hold a term. In `frequency`, a note counts for as much as its best form does. */
 interface Tally {
   holders: number;
-  all: number;
-  amongPeers: number;
+  frequency: number;
 }
 
 /** Adds one form's uses to those of the term's other forms. */
-function addUses(
-  { postings, likeness: weight }: Form,
-  tally: Tally,
-  { isPeer }: Peers,
-  { lengths, averageLength }: Corpus,
-): void {
+function addUses({ postings, likeness: weight }: Form, tally: Tally, { lengths, averageLength }: Corpus): void {
   const { uses, likeness, holders } = sheets;
   // Module bindings are looked up at every use; locals are not.
   const [idShift, flagShift, countMask, useMask, flagUses] = [ID_SHIFT, FLAG_SHIFT, MAX_COUNT, USE_MASK, FLAG_USES];
   const perByte = LENGTH_EFFECT / averageLength;
   let count = tally.holders;
-  let peers = 0;
   for (let at = 0; at < postings.length; at++) {
     const posting = postings[at] as number;
     const id = posting >>> idShift;
@@ -101,19 +91,11 @@ function addUses(
     if (likeness[id] === 0) {
       holders[count++] = id;
       likeness[id] = weight;
-      peers += isPeer[id] as number;
     }
     uses[id] = (uses[id] as number) + weight * (inText + (flagUses[(posting & useMask) >>> flagShift] as number));
   }
-  tally.all += weight * (count - tally.holders);
-  tally.amongPeers += weight * peers;
+  tally.frequency += weight * (count - tally.holders);
   tally.holders = count;
-}
-
-/** Inverse document frequency, among the notes in the question's language. */
-function rarity({ all, amongPeers }: Tally, peers: number, notes: number): number {
-  const overall = (all + 0.5) / (notes + 1);
-  return -Math.log((amongPeers + PRIOR_NOTES * overall) / (peers + PRIOR_NOTES));
 }
 
 /** Moves a term's uses into the scores of some of its holders. Returns how many notes now have a score. */

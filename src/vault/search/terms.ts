@@ -1,6 +1,5 @@
 import { correctionsOf, relativesOf } from "./forms.js";
 import { isUnspaced } from "./letters.js";
-import { type Peers, peersHolding } from "./peers.js";
 import type { Corpus, Postings } from "./postings.js";
 import type { Question } from "./question.js";
 
@@ -29,7 +28,7 @@ export interface Term {
 }
 
 /** Finds the words of the vault that each word of the question may mean. Terms that no note has are left out. */
-export function findTerms(question: Question, peers: Peers, corpus: Corpus): Term[] {
+export function findTerms(question: Question, corpus: Corpus): Term[] {
   const { pieces, languages, isFiller } = question;
   const formOf = (word: string, likeness: number): Form => ({ word, likeness, postings: corpus.postings(word) });
 
@@ -44,13 +43,13 @@ export function findTerms(question: Question, peers: Peers, corpus: Corpus): Ter
   }
 
   /** The likeliest word that was meant. If some notes have the word as typed, many more must have the other. */
-  function correct(word: string, peersAsTyped: number, isUnknown: boolean): Form[] {
+  function correct(word: string, notesAsTyped: number): Form[] {
+    const isUnknown = notesAsTyped === 0;
     const [best] = correctionsOf(word, corpus, isUnknown ? 1 : 2)
       .filter(([, slips]) => isUnknown || slips === 1)
       .map(([other, slips]) => formOf(other, slips === 1 ? ONE_SLIP : TWO_SLIPS))
-      .map((form) => ({ ...form, holding: peersHolding(form.postings, peers) }))
-      .filter((form) => (isUnknown ? exists(form) : form.holding > COMMONER * Math.max(1, peersAsTyped)))
-      .sort((a, b) => b.likeness - a.likeness || b.holding - a.holding || (a.word < b.word ? -1 : 1));
+      .filter((form) => form.postings.length > COMMONER * notesAsTyped)
+      .sort((a, b) => b.likeness - a.likeness || b.postings.length - a.postings.length || (a.word < b.word ? -1 : 1));
     if (!best || isFiller(best.word)) return [];
     return formsOf(best.word, isUnknown ? best.likeness : DOUBTFUL_SLIP);
   }
@@ -72,9 +71,8 @@ export function findTerms(question: Question, peers: Peers, corpus: Corpus): Ter
   return pieces.flatMap(({ word, weight }, at) => {
     const forms = formsOf(word);
     if (!isInflected(word)) return forms.length > 0 ? [{ weight, forms }] : [];
-    const near = forms.filter(isNear);
-    const holding = near.reduce((sum, form) => sum + peersHolding(form.postings, peers, RARE + 1), 0);
-    if (holding <= RARE && word.length >= MIN_CORRECTED) forms.push(...correct(word, holding, near.length === 0));
+    const holding = forms.filter(isNear).reduce((sum, form) => sum + form.postings.length, 0);
+    if (holding <= RARE && word.length >= MIN_CORRECTED) forms.push(...correct(word, holding));
     const joined = [`${pieces[at - 1]?.word ?? ""}${word}`, `${word}${pieces[at + 1]?.word ?? ""}`];
     forms.push(...joined.flatMap((other) => (other === word ? [] : [formOf(other, RESPACED)].filter(exists))));
     const parts = forms.some(isNear) ? [] : split(word);

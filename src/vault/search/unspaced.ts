@@ -62,11 +62,3 @@ function piecesOfWord(word: string): Piece[] {
   const telling = HANGUL.test(word) ? letters.slice(0, 1) : letters.filter((letter) => IDEOGRAPH.test(letter));
   return [...pairs, ...telling.map((letter) => ({ word: letter, weight: LETTER_IN_WORD }))];
 }
-
-/** A letter that nearly every note in the text's language has. */
-export function hallmarkOf(text: string): string | undefined {
-  if (/\p{sc=Hiragana}|\p{sc=Katakana}/u.test(text)) return "の";
-  if (/\p{sc=Hangul}/u.test(text)) return "다";
-  if (/\p{sc=Thai}/u.test(text)) return "า";
-  return IDEOGRAPH.test(text) ? "的" : undefined;
-}

@@ -1,8 +1,9 @@
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { WHOLE_VAULT } from "../../../src/vault/index/conditions.js";
 import { makeVault, temporaryFolder } from "../../support/vault.js";
-import { keeperOf } from "./support.js";
+import { keeperOf, manyWords } from "./support.js";
 
 test("a first indexing shows its progress, and the report counts notes and names the unreadable", async () => {
   const vault = makeVault({ "A.md": "moss", "B.md": Buffer.from([0xff]), "c.png": "" });
@@ -38,3 +39,20 @@ test("a large index answers at once after a restart, and then catches up", async
   await expect.poll(() => total("fern"), { timeout: 10_000 }).toBe(1);
   expect(steps).toEqual([]);
 }, 30_000);
+
+test("an index with damaged pages is rebuilt", async () => {
+  const vault = makeVault({ "A.md": "moss", "Many.md": manyWords("w") });
+  const cacheFolder = temporaryFolder();
+  const first = keeperOf(vault.root, { cacheFolder });
+  await first.ready();
+  await first.close();
+  const file = join(cacheFolder, readdirSync(cacheFolder)[0] as string);
+  // The schema survives, so the file opens, and the damage shows only when a table is read.
+  writeFileSync(file, readFileSync(file).fill(0xff, 100_000));
+  const keeper = keeperOf(vault.root, { cacheFolder });
+  const search = async () => {
+    const { call } = await keeper.ready();
+    return (await call("search", WHOLE_VAULT, { query: "moss w20999", offset: 0, limit: 10 })).total;
+  };
+  await expect.poll(search, { timeout: 10_000 }).toBe(2);
+});

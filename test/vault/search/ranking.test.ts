@@ -40,12 +40,19 @@ test.each<[string, string, string, string]>([
   ["the words side by side", "quince jam", "one two three quince jam", "quince one two three jam"],
   ["the word as typed", "pruning", "pruning", "prunings"],
   ["a Korean word that only seems to end in a particle", "추가", "추가 하기", "추천 하기"],
+  ["a lone letter", "What's vitamin D?", "vitamin D", "vitamin s"],
   ["a heading", "quince", "# quince\nmoss", "# moss\nquince"],
   ["an alias", "quince", "---\naliases: [quince]\n---", "---\nsomekey: [quince]\n---"],
   ["a description", "quince", "---\ndescription: quince\n---", "---\nanother-key: quince\n---"],
 ])("%s ranks higher", async (_, query, better, worse) => {
   const { found } = await indexOf({ "A.md": worse, "B.md": better });
   expect(await found(query)).toEqual(["B.md", "A.md"]);
+});
+
+test("the note with just that title comes first, however many others dwell on the word", async () => {
+  const others = Array.from({ length: 30 }, (_, n) => [`Moss ${n}.md`, "# Moss\nmoss moss moss"]);
+  const { found } = await indexOf({ ...Object.fromEntries(others), "Z/Moss.md": "" });
+  for (const query of ["moss", "Moss.md"]) expect((await found(query))[0]).toBe("Z/Moss.md");
 });
 
 test("a phrase and an excluded word mean just those words", async () => {
