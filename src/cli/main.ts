@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import module from "node:module";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import { VERSION } from "../base/package.js";
 import { visible } from "../owner/visible.js";
@@ -90,6 +91,9 @@ process.stdout.on("error", (error) => {
   if (errorCode(error) !== "EPIPE") throw error;
 });
 
+// A server idles most of the time. V8's defaults would let garbage take about 70 MB more before collecting it.
+setFlagsFromString("--semi-space-growth-factor=1");
+setFlagsFromString("--heap-growing-percent=30");
 // From Node 22 on, this saves compiling the libraries at each start.
 (module as { enableCompileCache?(): void }).enableCompileCache?.();
 

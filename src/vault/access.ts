@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type Area, type Sight, sees } from "./area.js";
+import { type Area, type Sight, sees, seesAll } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { VaultError } from "./errors.js";
 import type { IndexKeeper } from "./index/keeper.js";
@@ -12,6 +12,9 @@ import { type Location, locate, realPathOf } from "./store/locate.js";
 import { decodeNote, revisionOf } from "./store/note-bytes.js";
 import { readStoredFile } from "./store/read.js";
 import { templatePlaces } from "./templates/places.js";
+
+/** Suggestions are a courtesy, not worth waiting out a first indexing for. */
+const SUGGESTION_WAIT_MS = 1000;
 
 export interface Note {
   /** Relative to the vault, spelled as on disk. */
@@ -88,7 +91,7 @@ export async function accessTo(parts: AccessParts) {
     }
     // Models pass wikilinks as they find them in notes.
     const similar = await index
-      .ready(0)
+      .ready({ waitMs: SUGGESTION_WAIT_MS, checked: !seesAll(sight) })
       .then(({ call }) => call("similar", { ...sight, within: "" }, path.replace(/^\[\[|[|\]].*$/g, "")))
       .catch(() => []);
     const hint = similar.length > 0 ? `Similar: ${similar.join(", ")}.` : advice;

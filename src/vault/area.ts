@@ -17,6 +17,10 @@ export function isAtOrUnder(path: string, folder: string): boolean {
   return folder === "" || path === folder || path.startsWith(`${folder}/`);
 }
 
+export function seesAll({ hidden, readable }: Sight): boolean {
+  return hidden.length === 0 && readable.includes("");
+}
+
 /** A folder on the way to a readable one is seen too, though nothing else in it is. */
 export function sees({ hidden, readable }: Sight, path: string, kind: "file" | "folder" = "file"): boolean {
   const folded = foldName(path);

@@ -58,7 +58,10 @@ export function vaultSet(all: OpenVault[], history: History, layers: Limits[]) {
     const vault = write && (author ?? write.author) === write.author ? await vaultAt(write.root) : undefined;
     if (write && vault) return { ...write, vault, changes: history.changesOf(write) };
     const advice = "Give the data.writeId of one of this connection's own writes; old ones expire.";
-    throw new VaultError("not_found", `No such write. ${author ? advice : "It may have expired, or its vault is not served."}`);
+    throw new VaultError(
+      "not_found",
+      `No such write. ${author ? advice : "It may have expired, or its vault is not served."}`,
+    );
   }
 
   return { list: allowed.map(({ id, name }) => ({ id, name })), view, splitId, noteId, vaultAt, pastWrite };

@@ -1,6 +1,6 @@
 import { type Access, type AccessParts, accessTo, type Note, sightOf } from "./access.js";
 import { notesInRange, requireNote, resolveAddress } from "./address.js";
-import type { Area } from "./area.js";
+import { type Area, seesAll } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { today } from "./dates/days.js";
 import { VaultError } from "./errors.js";
@@ -22,7 +22,7 @@ import type { WriteOptions, Writer } from "./writes/writer.js";
 export interface Gaps {
   /** The first indexing is still running. */
   partial?: true;
-  /** Some of the notes whose text could not be read. */
+  /** Some of the notes, and folders, that could not be read. */
   unreadable?: string[];
 }
 
@@ -37,7 +37,7 @@ export function viewOf({ id, writer, ...vault }: AccessParts & { id: string; wri
 
   async function ask<T>(within: string | undefined, query: (call: IndexCall, area: Area) => Promise<T>) {
     const area = await withAccess((access) => access.area(within));
-    const { call, partial } = await parts.index.ready();
+    const { call, partial } = await parts.index.ready({ checked: !seesAll(area) });
     const [answer, unreadable] = await Promise.all([query(call, area), call("unread", area)]);
     // A hidden folder may have been renamed, and indexed under its new name, while the query waited.
     if (area.hidden.length > 0) await sightOf(parts);

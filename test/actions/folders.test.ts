@@ -174,3 +174,15 @@ test("a vault that moves, and has its hidden folder renamed, is not published ei
   const view = (await library({ vault: moved }, stateDir)).within(limits).view();
   await expect(view.readNote("Personal/A")).rejects.toMatchObject({ code: "unavailable" });
 });
+
+test("a note that was moved into a hidden folder while the server was off never shows under its old path", async () => {
+  const filler = Object.fromEntries(Array.from({ length: 1100 }, (_, n) => [`Many/${n}.md`, ""]));
+  const [vault, stateDir] = [makeVault({ ...filler, "Diary.md": "walrus", "Private/A.md": "" }), temporaryFolder()];
+  const request = { query: "walrus", offset: 0, limit: 10 };
+  const before = await library({ vault }, stateDir);
+  expect((await before.within().view().search("", request)).total).toBe(1);
+  await before.close();
+  renameSync(vault.at("Diary.md"), vault.at("Private/Diary.md"));
+  const view = (await library({ vault }, stateDir)).within({ hidden: ["Private"] }).view();
+  expect((await view.search("", request)).total).toBe(0);
+});

@@ -97,7 +97,7 @@ test("a note in an unreadable folder is not absent, and is found once the folder
   await expect.poll(() => search("fern"), SOON).toEqual({ ids: ["Shut/C.md"] });
 });
 
-test.fails("an answer that lacks an unreadable folder says so", async () => {
+test("an answer that lacks an unreadable folder says so", async () => {
   const vault = makeVault({ "A.md": "moss\n", "Shut/B.md": "moss\n- [ ] one\n" });
   restrict(vault, "Shut", 0);
   const { act } = await serve(vault);

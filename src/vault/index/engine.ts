@@ -25,9 +25,10 @@ export function indexEngine(db: Database, { root, taskDefaults }: EngineSetup, h
   const tasks = taskRows(db, taskDefaults);
   const words = wordIndex(db);
   const { list, count } = taskQueries(db);
+  const { unlistedIn, ...upkeep } = reconciler(db, root, noteRows(db, tasks), words, hooks);
   return {
-    ...reconciler(db, root, noteRows(db, tasks), words, hooks),
-    ...noteQueries(db),
+    ...upkeep,
+    ...noteQueries(db, unlistedIn),
     list: lister(db),
     search: searcher(db, words, configReader(root)),
     listTasks(area: Area, settings: TaskSettings, request: TaskListRequest) {

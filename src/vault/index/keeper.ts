@@ -3,6 +3,7 @@ import { errorMessage } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
 import { sha256 } from "../../base/secrets.js";
 import { VaultError } from "../errors.js";
+import { identityOf } from "../store/identity.js";
 import { WHOLE_VAULT } from "./conditions.js";
 import { INDEX_VERSION } from "./database.js";
 import type { OnProgress } from "./reconcile.js";
@@ -44,6 +45,10 @@ interface Live {
   takeWritten(): string[];
   /** It holds the whole vault, though just after a restart it may still be catching up with outside changes. */
   complete: boolean;
+  /** It has been compared with the disk since this process opened it. */
+  checked: boolean;
+  /** The vault folder's device and inode when the watcher started. */
+  watched?: string;
 }
 
 export type IndexKeeper = ReturnType<typeof keepIndex>;
@@ -88,9 +93,10 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
       const thread = startIndexThread(realRoot, cacheFolder && join(cacheFolder, name), (done, total) => {
         if (!live?.complete) onProgress?.(done, total);
       });
-      live = { realRoot, thread, takeWritten: followWrites(realRoot), complete: false };
+      live = { realRoot, thread, takeWritten: followWrites(realRoot), complete: false, checked: false };
       void resume(live);
     }
+    live.watched = identityOf(realRoot);
     watching = await watchVault(realRoot, { onChanged, onLost: resync }).catch((err) => {
       log.warn({ err }, "cannot watch the vault, so outside changes show only at each reconciliation");
       return undefined;
@@ -100,7 +106,7 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
     if (unlisted.includes("")) throw new Error("the vault's folder cannot be listed");
     if (unlisted.length > 0) log.warn({ folders: unlisted }, "some folders cannot be listed");
     if (!live.complete) log.info({ notes, ms: Date.now() - started }, "indexed the vault");
-    live.complete = true;
+    live.complete = live.checked = true;
   }
 
   /** Lets questions in early if an earlier run left a whole index. A failure shows in the reconciliation that follows. */
@@ -135,20 +141,32 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
   async function checkRoot(): Promise<void> {
     try {
       const realRoot = await reach();
-      if (!running && (realRoot !== live?.realRoot || live.thread.hasEnded())) resync();
+      // A watcher does not survive a remount.
+      const isSame = realRoot === live?.realRoot && live.watched === identityOf(realRoot);
+      if (!running && (!isSame || live?.thread.hasEnded())) resync();
     } catch (error) {
       if (!failed) resync();
       throw error;
     }
   }
 
-  /** Waits until the index holds every write made so far. `partial` means that the first indexing is still running. */
-  async function ready(waitMs = FIRST_INDEXING_WAIT_MS): Promise<{ call: IndexCall; partial: boolean }> {
+  /**
+   * Waits until the index holds every write made so far. `partial` means that the first indexing is still running.
+   * With `checked`, an index from an earlier run will not do: its notes may since have moved out of the caller's sight.
+   */
+  async function ready({
+    waitMs = FIRST_INDEXING_WAIT_MS,
+    checked = false,
+  } = {}): Promise<{ call: IndexCall; partial: boolean }> {
     dormant = false;
     await checkRoot();
     if (failed) resync();
-    if (failed || !live?.complete || live.thread.hasEnded())
-      await waitAtMost(Promise.race([running, resumed.fired]), waitMs);
+    if (failed || !live?.[checked ? "checked" : "complete"] || live.thread.hasEnded()) {
+      await waitAtMost(checked ? running : Promise.race([running, resumed.fired]), waitMs);
+    }
+    if (checked && live?.complete && !live.checked) {
+      throw new VaultError("unavailable", "The index is still catching up after a restart. Try again in a moment.");
+    }
     if (!live || failed) {
       throw new VaultError("unavailable", "The vault cannot be indexed now. The server's log tells the owner why.");
     }
@@ -165,7 +183,7 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
       () => false,
     );
     if (!reachable || failed) return "degraded";
-    return dormant || (live?.complete && !live.thread.hasEnded()) ? "ok" : "indexing";
+    return dormant || (live?.checked && !live.thread.hasEnded()) ? "ok" : "indexing";
   }
 
   /** What the index holds at this moment. It does not wait for indexing, and never throws. */

@@ -8,7 +8,7 @@ import { statementsOf } from "./database.js";
 const MAX_SUGGESTIONS = 5;
 const MAX_UNREAD = 10;
 
-export function noteQueries(db: Database) {
+export function noteQueries(db: Database, unlistedIn: (area: Area) => string[]) {
   const prepared = statementsOf(db);
   db.function("edit_distance", (a: string, b: string) => distance(a, b));
 
@@ -25,8 +25,12 @@ export function noteQueries(db: Database) {
     /** The few most recently changed notes, newest first. */
     latest: (area: Area): string[] => paths(area, "AND revision IS NOT NULL ORDER BY modified DESC, path LIMIT 10"),
 
-    /** Notes whose text could not be read, so that searches and task lists have nothing from them. */
-    unread: (area: Area): string[] => paths(area, `AND revision IS NULL ORDER BY path LIMIT ${MAX_UNREAD}`),
+    /** Folders and notes that could not be read, so that searches and task lists have nothing from them. */
+    unread: (area: Area): string[] =>
+      [
+        ...unlistedIn(area).map((folder) => `${folder}/`),
+        ...paths(area, `AND revision IS NULL ORDER BY path LIMIT ${MAX_UNREAD}`),
+      ].slice(0, MAX_UNREAD),
 
     /** Notes that a caller who asked for `path` may have meant: the same name elsewhere, a typo away, or longer. */
     similar(area: Area, path: string): string[] {

@@ -1,5 +1,6 @@
 import { setImmediate as letQueriesIn } from "node:timers/promises";
 import type { Database } from "../../base/database.js";
+import { type Area, isAtOrUnder, sees } from "../area.js";
 import { isNotePath } from "../paths.js";
 import { atOrUnder } from "./conditions.js";
 import { factsOf } from "./facts.js";
@@ -34,6 +35,7 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
   const selectStamp = db.prepare<[string], string | null>("SELECT stamp FROM entries WHERE path = ?").pluck();
   /** How many postings may wait while many notes are read. A merge rewrites the lists, so large vaults merge less often. */
   const mostInMemory = () => Math.max(400_000, 16 * words.roster.paths.length);
+  let unreadFolders: string[] = [];
 
   /** Files are read inside the transaction, so of two processes the later commit always holds the later text. */
   function updateSome(paths: Iterable<string>): void {
@@ -70,8 +72,8 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
       if (isNotePath(entry)) notes++;
       if (++checked % STAMPS_AT_ONCE === 0) await letQueriesIn();
     }
-    const isUnlisted = (entry: string) =>
-      unlisted.some((folder) => folder === "" || entry === folder || entry.startsWith(`${folder}/`));
+    const isUnlisted = (entry: string) => unlisted.some((folder) => isAtOrUnder(entry, folder));
+    unreadFolders = [...unreadFolders.filter((folder) => !isAtOrUnder(folder, path)), ...unlisted];
     const gone = [...unseen].filter((entry) => !isUnlisted(entry));
     await update(gone.concat(stale), path === "" ? hooks.onProgress : undefined);
     if (path === "" && !unlisted.includes("") && !facts.get("complete")) facts.set("complete", 1);
@@ -94,7 +96,13 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
     return facts.get("complete") === 1 && words.roster.paths.length > QUICKLY_CHECKED;
   }
 
-  return { resume, reconcile, refresh };
+  /** The folders that could not be listed, of those that bear on an area. */
+  function unlistedIn(area: Area): string[] {
+    const bears = (folder: string) => isAtOrUnder(folder, area.within) || isAtOrUnder(area.within, folder);
+    return unreadFolders.filter((folder) => bears(folder) && sees(area, folder, "folder"));
+  }
+
+  return { resume, reconcile, refresh, unlistedIn };
 }
 
 function foldersAbove(path: string): string[] {

@@ -1,12 +1,9 @@
-import { constants, type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { isDotPath, isNotePath, joinPath } from "../paths.js";
 import { isMissing } from "../store/failures.js";
 import { checkNoteSize, decodeNote, revisionOf } from "../store/note-bytes.js";
-import { OPEN_PLAIN_FILE } from "../store/read.js";
-
-/** File systems with coarse clocks can give two saves this close together the same times. */
-const CLOCK_GRAIN_MS = 2000;
+import { CLOCK_GRAIN_MS, READ_PLAIN_FILE } from "../store/read.js";
 
 export type EntryType = "note" | "attachment" | "folder";
 
@@ -87,8 +84,7 @@ export function readVersion(root: string, path: string): Version | undefined {
     modified = stats.mtimeMs;
     if (type !== "note") return type && { path, type, modified, stamp: stampOf(stats) };
     checkNoteSize(path, stats.size);
-    // Node takes numeric flags here, although its types list only the lettered ones.
-    const bytes = readFileSync(file, { flag: (constants.O_RDONLY | OPEN_PLAIN_FILE) as unknown as string });
+    const bytes = readFileSync(file, READ_PLAIN_FILE);
     const coarseAndFresh = stats.ctimeMs % 10 === 0 && Math.abs(Date.now() - stats.ctimeMs) < CLOCK_GRAIN_MS;
     const content = { text: decodeNote(path, bytes), bytes, revision: revisionOf(bytes) };
     return { path, type, modified, stamp: coarseAndFresh ? null : stampOf(stats), content };

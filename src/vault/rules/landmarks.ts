@@ -5,6 +5,7 @@ import type { Database } from "../../base/database.js";
 import { VaultError } from "../errors.js";
 import { foldName, isDotPath, joinPath } from "../paths.js";
 import { diskFailure } from "../store/failures.js";
+import { identityOf } from "../store/identity.js";
 import { locate, reachRoot } from "../store/locate.js";
 import type { HiddenFolder } from "./folder-rules.js";
 
@@ -35,8 +36,7 @@ export function landmarks(db: Database, servedRoots: string[]) {
   async function reachVault(root: string): Promise<string> {
     const realRoot = await reachRoot(root);
     try {
-      const { dev, ino } = statSync(realRoot, { bigint: true });
-      const identity = `${dev}:${ino}`;
+      const identity = identityOf(realRoot);
       if (reached.get(realRoot) === identity) return realRoot;
       const known = select.get(realRoot, "");
       if (known === identity) {
@@ -84,7 +84,7 @@ export function landmarks(db: Database, servedRoots: string[]) {
   /** Walks the vault only when the folder is not where it was last found. */
   async function whereIs(realRoot: string, identity: string): Promise<string | undefined> {
     const last = lastFound.get(identity);
-    const isStillThere = last && (await identityOf(join(realRoot, last)).catch(() => undefined)) === identity;
+    const isStillThere = last && (await inodeOf(join(realRoot, last)).catch(() => undefined)) === identity;
     const path = isStillThere ? last : await findByIdentity(realRoot, "", identity);
     lastFound.set(identity, path);
     return path;
@@ -105,7 +105,7 @@ export function landmarks(db: Database, servedRoots: string[]) {
 export async function folderAt(realRoot: string, folder: string) {
   try {
     const { kind, path } = await locate(realRoot, folder);
-    return kind === "folder" ? { path, identity: await identityOf(join(realRoot, path)) } : undefined;
+    return kind === "folder" ? { path, identity: await inodeOf(join(realRoot, path)) } : undefined;
   } catch (error) {
     throw new UnsettledFolderError(
       `The hidden folder ${folder} cannot be checked. ${diskFailure(error, "read", folder).message}`,
@@ -113,7 +113,8 @@ export async function folderAt(realRoot: string, folder: string) {
   }
 }
 
-async function identityOf(folder: string): Promise<string> {
+/** Without the device, whose number may change from one mount to the next. */
+async function inodeOf(folder: string): Promise<string> {
   return `${statSync(folder, { bigint: true }).ino}`;
 }
 
@@ -122,7 +123,7 @@ async function findByIdentity(realRoot: string, parent: string, identity: string
   for (const entry of await readdir(join(realRoot, parent), { withFileTypes: true }).catch(() => [])) {
     if (!entry.isDirectory() || isDotPath(entry.name)) continue;
     const path = joinPath(parent, entry.name);
-    if ((await identityOf(join(realRoot, path)).catch(() => undefined)) === identity) return path;
+    if ((await inodeOf(join(realRoot, path)).catch(() => undefined)) === identity) return path;
     const below = await findByIdentity(realRoot, path, identity);
     if (below) return below;
   }

@@ -11,7 +11,9 @@ export interface Excerpt {
 }
 
 /** One line of text that starts with the line holding `offset`, or shortly before it if that line is long. */
-export function excerptAt({ text, headings }: SearchedNote, offset: number): Excerpt {
+export function excerptAt({ text, headings }: SearchedNote, wanted: number): Excerpt {
+  // Of a note with no body, the frontmatter is all there is to show.
+  const offset = wanted < text.length ? wanted : 0;
   const earliest = Math.max(0, offset - LEAD_BYTES);
   const start = earliest + text.subarray(earliest, offset).lastIndexOf(0x0a) + 1;
   // A character has at most three bytes for each of its code units. One that is cut through decodes as U+FFFD.

@@ -5,9 +5,9 @@ import type { ConfigReader } from "../config.js";
 import { VaultError } from "../errors.js";
 import { diskFailure, isMissing } from "./failures.js";
 import { reachRoot } from "./locate.js";
+import { CLOCK_GRAIN_MS } from "./read.js";
 
 const USUAL_CONFIG_FOLDER = ".obsidian";
-const CLOCK_GRAIN_MS = 2000;
 
 /** Reads settings as they are at each call, so a change made in Obsidian applies at once. */
 export function configReader(root: string): ConfigReader {

@@ -11,6 +11,9 @@ export const OPEN_PLAIN_FILE = constants.O_NOFOLLOW | constants.O_NONBLOCK;
 // Node takes numeric flags here, although its types list only the lettered ones.
 export const READ_PLAIN_FILE = { flag: (constants.O_RDONLY | OPEN_PLAIN_FILE) as unknown as string };
 
+/** File systems with coarse clocks can give two saves this close together the same times. */
+export const CLOCK_GRAIN_MS = 2000;
+
 export interface StoredFile {
   bytes: Buffer;
   modified: Date;

@@ -16,7 +16,7 @@ export function vaultsSection(reports: VaultReport[], closures: Closure[]): Html
 <div class="row"><div><h3 title="${path}">${foreign(name)}</h3><small><code>${id}</code> · ${counted(notes, "note")}</small></div>
 <span class="badge ${tone}">${state}</span></div>
 ${problem && html`<p class="caution">${visible(problem)}</p>`}
-${unreadable.length > 0 && html`<p class="caution">These notes cannot be read, so searches miss their text: ${foreign(unreadable.join(", "))}</p>`}
+${unreadable.length > 0 && html`<p class="caution">These cannot be read, so searches miss their text: ${foreign(unreadable.join(", "))}</p>`}
 </article>`;
   });
   return html`<section class="card" id="vaults"><h2>Vaults</h2>${rows}</section>`;
