@@ -4,7 +4,7 @@ import { type Area, type Sight, sees, seesAll } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { VaultError } from "./errors.js";
 import type { IndexKeeper } from "./index/keeper.js";
-import { checkNewName, cleanPath, foldName, isNotePath, joinPath, withNoteExtension } from "./paths.js";
+import { checkNewName, cleanPath, foldersAbove, foldName, isNotePath, joinPath, withNoteExtension } from "./paths.js";
 import { type FolderRules, liesIn } from "./rules/folder-rules.js";
 import type { Landmarks } from "./rules/landmarks.js";
 import { diskFailure } from "./store/failures.js";
@@ -125,8 +125,7 @@ export async function accessTo(parts: AccessParts) {
     }
     checkWritable(place.path);
     place.newNames.forEach(checkNewName);
-    const names = place.path.split("/");
-    const steps = names.map((_, depth) => names.slice(0, depth + 1).join("/")).slice(-place.newNames.length);
+    const steps = [...foldersAbove(place.path), place.path].slice(-place.newNames.length);
     return { path: place.path, newFolders: kind === "note" ? steps.slice(0, -1) : steps };
   }
 

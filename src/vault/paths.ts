@@ -27,6 +27,10 @@ export function isDotPath(path: string): boolean {
   return /(^|\/)\./.test(path);
 }
 
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
+}
+
 export function joinPath(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }

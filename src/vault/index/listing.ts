@@ -1,7 +1,8 @@
 import type { Database } from "../../base/database.js";
 import { type Area, sees } from "../area.js";
-import { foldName } from "../paths.js";
-import { allOf, atOrUnder, between, type Condition, condition } from "./conditions.js";
+import { foldersAbove, foldName } from "../paths.js";
+import { allOf, anyOf, atOrUnder, between, type Condition, condition, inArea } from "./conditions.js";
+import { statementsOf } from "./database.js";
 import type { EntryType } from "./scan.js";
 
 const ORDERS = { path: "folded_path, path", modified: "modified DESC NULLS LAST, folded_path, path" };
@@ -25,18 +26,27 @@ export interface Entry {
 }
 
 export function lister(db: Database) {
-  return (area: Area, request: ListRequest): { entries: Entry[]; total: number } => {
-    const { sql, values } = selection(area.within, request);
-    const rows = db.prepare<unknown[], Entry>(`
-      SELECT path, type, modified FROM entries WHERE ${sql} ORDER BY ${ORDERS[request.sort]}`);
-    const entries: Entry[] = [];
-    let total = 0;
-    for (const entry of rows.iterate(values)) {
-      if (!sees(area, entry.path, entry.type === "folder" ? "folder" : "file")) continue;
-      if (total++ >= request.offset && entries.length < request.limit) entries.push(entry);
-    }
-    return { entries, total };
-  };
+  const prepared = statementsOf(db);
+  const list = db.transaction((area: Area, request: ListRequest) => {
+    const { sql, values } = allOf([inSight(area), selection(area.within, request)]);
+    const entries = prepared<Entry>(`
+      SELECT path, type, modified FROM entries WHERE ${sql} ORDER BY ${ORDERS[request.sort]} LIMIT ? OFFSET ?`).all(
+      values,
+      request.limit,
+      request.offset,
+    );
+    const isAll = request.offset === 0 && entries.length < request.limit;
+    const count = () => prepared<number>(`SELECT count(*) FROM entries WHERE ${sql}`).pluck().get(values) ?? 0;
+    return { entries, total: isAll ? entries.length : count() };
+  });
+  return (area: Area, request: ListRequest): { entries: Entry[]; total: number } => list(area, request);
+}
+
+/** What the caller may read, and the folders on the way there. */
+function inSight(area: Area): Condition {
+  const onTheWay = area.readable.flatMap(foldersAbove).filter((folder) => sees(area, folder, "folder"));
+  const isOnTheWay = (folder: string) => condition("type = 'folder' AND folded_path = ?", folder);
+  return anyOf([inArea({ ...area, within: "" }), ...onTheWay.map(isOnTheWay)]);
 }
 
 function selection(within: string, { recursive, nameFilter, extension, modifiedSince }: ListRequest): Condition {

@@ -1,7 +1,7 @@
 import { setImmediate as letQueriesIn } from "node:timers/promises";
 import type { Database } from "../../base/database.js";
 import { type Area, isAtOrUnder, sees } from "../area.js";
-import { isNotePath } from "../paths.js";
+import { foldersAbove, isNotePath } from "../paths.js";
 import { atOrUnder } from "./conditions.js";
 import { factsOf } from "./facts.js";
 import type { NoteRows } from "./note-rows.js";
@@ -50,11 +50,11 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
 
   /** Reads these entries again, whatever their stamps say, and drops those that are gone. */
   async function update(paths: string[], onProgress?: OnProgress): Promise<void> {
-    if (paths.length === 0) return;
     await writeInSlices(db, paths, updateSome, (done) => {
       onProgress?.(done, paths.length);
       return words.mergeIfOver(mostInMemory());
     });
+    // Also with nothing to update, since an earlier run may have stopped before it could merge.
     hooks.later(() => words.mergeIfOver(MAX_RESTING_POSTINGS));
   }
 
@@ -103,8 +103,4 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
   }
 
   return { resume, reconcile, refresh, unlistedIn };
-}
-
-function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
 }
