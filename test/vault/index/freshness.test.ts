@@ -4,7 +4,6 @@ import { expect, test } from "vitest";
 import { callerOf, connected, readJson } from "../../support/caller.js";
 import { startFacade } from "../../support/facade.js";
 
-const SOON = { timeout: 10_000 };
 const health = (url: string) => fetch(`${url}/health`).then(async (reply) => [reply.status, await readJson(reply)]);
 
 test("outside edits, deletions and saves by renaming are followed", async () => {
@@ -14,7 +13,7 @@ test("outside edits, deletions and saves by renaming are followed", async () => 
   rmSync(vault.at("B.md"));
   vault.write(".C.tmp", "moss");
   renameSync(vault.at(".C.tmp"), vault.at("C.md"));
-  await expect.poll(() => found("moss"), SOON).toEqual(["C.md"]);
+  await expect.poll(() => found("moss")).toEqual(["C.md"]);
   expect(await found("fern")).toEqual(["A.md"]);
 });
 
@@ -22,15 +21,15 @@ test("a renamed folder is followed, and so are later notes in its subfolders", a
   const { vault, found } = await connected({ "Old/Deep/A.md": "moss" });
   expect(await found("moss")).toEqual(["Old/Deep/A.md"]);
   renameSync(vault.at("Old"), vault.at("New"));
-  await expect.poll(() => found("moss"), SOON).toEqual(["New/Deep/A.md"]);
+  await expect.poll(() => found("moss")).toEqual(["New/Deep/A.md"]);
   vault.write("New/Deep/B.md", "fern");
   vault.write("X/Y/Z/C.md", "reed");
   await expect
-    .poll(async () => [await found("fern"), await found("reed")], SOON)
+    .poll(async () => [await found("fern"), await found("reed")])
     .toEqual([["New/Deep/B.md"], ["X/Y/Z/C.md"]]);
   mkdirSync(vault.at(".trash"));
   renameSync(vault.at("New"), vault.at(".trash/New"));
-  await expect.poll(() => found("moss fern"), SOON).toEqual([]);
+  await expect.poll(() => found("moss fern")).toEqual([]);
 });
 
 test("a write is searchable at once, also through another server that shares the state folder", async () => {
@@ -52,7 +51,7 @@ test("periodic reconciliation finds what no watcher reports", async () => {
   linkSync(vault.at("A.md"), vault.at("../link"));
   await new Promise((resolve) => setTimeout(resolve, 100));
   writeFileSync(vault.at("../link"), "fern");
-  await expect.poll(() => found("fern"), SOON).toEqual(["A.md"]);
+  await expect.poll(() => found("fern")).toEqual(["A.md"]);
 });
 
 test("a restart catches up with changes made meanwhile, and rebuilds a damaged index", async () => {
@@ -86,7 +85,7 @@ test("a vault that goes away is unavailable, not empty, and works again when it 
   await refused("unavailable", "create_note", { filePath: "B" });
   expect(vault.has("")).toBe(false);
   renameSync(`${vault.root} away`, vault.root);
-  await expect.poll(() => health(url), SOON).toEqual([200, { status: "ok" }]);
+  await expect.poll(() => health(url)).toEqual([200, { status: "ok" }]);
   vault.write("C.md", "fern");
-  await expect.poll(() => found("fern"), SOON).toEqual(["C.md"]);
+  await expect.poll(() => found("fern")).toEqual(["C.md"]);
 });
