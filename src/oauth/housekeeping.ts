@@ -17,6 +17,7 @@ const SWEEPS = [
 /** Clears dead rows and records which grants were used: at the start, once a minute and on stopping. */
 export function startHousekeeping({ db, log, now }: Context) {
   const lastUses = new Map<string, number>();
+  const everUsed = new Set<string>();
   const sweeps = SWEEPS.map((sql) => db.prepare(sql));
   const recordUse = db.prepare("UPDATE grants SET last_used_at = max(coalesce(last_used_at, 0), ?) WHERE id = ?");
   const tidy = db.transaction(() => {
@@ -39,6 +40,9 @@ export function startHousekeeping({ db, log, now }: Context) {
   return {
     noteUse(grantId: string): void {
       lastUses.set(grantId, now());
+      // The owner who checks on a client that has just connected should not read that it was never used.
+      if (!everUsed.has(grantId)) run();
+      everUsed.add(grantId);
     },
     run,
     stop(): void {

@@ -50,9 +50,10 @@ test("a grant records who it is for, and its last use without a write per reques
   const facade = await startOAuth();
   const createdAt = facade.now();
   const tokens = await facade.connect();
+  await facade.statusOf(tokens);
   facade.advance(MINUTE);
   await facade.statusOf(tokens);
-  expect(facade.rows("SELECT last_used_at FROM grants")).toEqual([{ last_used_at: null }]);
+  expect(facade.rows("SELECT last_used_at FROM grants")).toEqual([{ last_used_at: createdAt }]);
   expect((await restart(facade)).rows("SELECT * FROM grants")).toMatchObject([
     {
       client_id: tokens.clientId,

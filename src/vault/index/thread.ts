@@ -21,6 +21,8 @@ export interface IndexThread {
 export function startIndexThread(root: string, file: string | undefined, onProgress: OnProgress): IndexThread {
   const worker = new Worker(packagePath("dist/vault/index/worker.js"), {
     workerData: { root, file, taskDefaults: DEFAULT_TASK_SETTINGS },
+    // A program that uses the library may have been started with flags that a thread refuses, such as --input-type.
+    execArgv: [],
     // V8's defaults would spend tens of megabytes on garbage: it collects sooner in a heap whose limit is lower.
     resourceLimits: { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 1024 },
   });

@@ -22,7 +22,7 @@ function language(fillers: string, endings: string, derivations: string, opening
   };
 }
 
-export const ENGLISH = language(
+const ENGLISH = language(
   `a about also am an and any are as at be been but by can could did do does doesn doing don for from get had has have
   how i if in into is isn it its just know me my need of on or our please possible should so some something tell than
   that the their them then there these they this those to want was way we were what when where whether which who whom

@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
+import { packagePath } from "../../../src/base/package.js";
 import { appendToNote, createNote, openVaults, type WriteLog } from "../../../src/vault/library.js";
 import { NO_WRITE_LOG } from "../../../src/vault/writes/write-log.js";
 import { type Files, makeVault, temporaryFolder } from "../../support/vault.js";
@@ -84,4 +86,19 @@ test("the history keeps what changed, not the note, where only the owner can rea
   expect(history.prepare(sizes).raw().all()).toEqual([[1, 0]]);
   history.close();
   expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
+test("another program can import the built library by name, search, and end by itself", () => {
+  const options = {
+    vaults: [{ id: "default", path: makeVault({ "A.md": "moss" }).root }],
+    stateDir: temporaryFolder(),
+  };
+  const program = `
+    import { openVaults } from "vaultgate/vault";
+    const vaults = await openVaults(${JSON.stringify(options)});
+    const { hits } = await vaults.within().view().search("", { query: "moss", offset: 0, limit: 1 });
+    console.log(hits[0].path);
+    await vaults.close();`;
+  const run = { cwd: packagePath(""), encoding: "utf8", timeout: 30_000 } as const;
+  expect(execFileSync(process.execPath, ["--input-type=module", "--eval", program], run)).toBe("A.md\n");
 });
