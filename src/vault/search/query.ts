@@ -25,7 +25,9 @@ export function parseQuery(text: string): SearchQuery {
   }
   const typed: string[] = [];
   const filters: Filter[] = [];
-  for (const [, minus, key, propertyValue = "", operator, quoted, bare] of text.normalize("NFC").matchAll(PART)) {
+  // Looking for half a surrogate pair in a Buffer aborts the process in Node 24.
+  const wellFormed = text.toWellFormed().normalize("NFC");
+  for (const [, minus, key, propertyValue = "", operator, quoted, bare] of wellFormed.matchAll(PART)) {
     const negated = minus === "-";
     const value = quoted ?? bare ?? "";
     if (key !== undefined) {
