@@ -1,4 +1,4 @@
-import { type Area, isAtOrUnder, sees } from "../area.js";
+import { type Area, isAtOrUnder, sees, seesAll } from "../area.js";
 import { ignoredBy } from "../search/ignored.js";
 
 /** Callers differ in what they see, and few call at one time. */
@@ -59,14 +59,14 @@ export class Roster {
   private update(old: Selection | undefined, area: Area, ignores: (path: string) => boolean): Selection {
     const since = new Uint32Array(this.lengths.length).fill(ABSENT);
     const isIgnored = new Uint8Array(since.length);
-    const seesAll = area.hidden.length === 0 && area.readable.includes("");
+    const isUnlimited = seesAll(area);
     let [count, totalLength] = [0, 0];
     for (let id = 0; id < this.paths.length; id++) {
       const path = this.paths[id];
       if (path === undefined) continue;
       const change = this.changes[id] as number;
       const isKnown = old !== undefined && change <= old.change;
-      if (isKnown ? old.since[id] === ABSENT : !isAtOrUnder(path, area.within) || !(seesAll || sees(area, path)))
+      if (isKnown ? old.since[id] === ABSENT : !isAtOrUnder(path, area.within) || !(isUnlimited || sees(area, path)))
         continue;
       since[id] = change;
       isIgnored[id] = isKnown ? (old.isIgnored[id] as number) : Number(ignores(path));
