@@ -8,7 +8,7 @@ export function indexProgress(log: Log): (vault: string, done: number, total: nu
   return (vault, done, total) => {
     if (process.stderr.isTTY) {
       // The cursor goes back to the start, so a log line that comes meanwhile overwrites this one.
-      process.stderr.write(`\x1b[K${done < total ? `Indexing ${vault}: ${done} of ${total} notes` : ""}\r`);
+      process.stderr.write(`\x1b[K${done < total ? `Indexing ${vault}: ${done} of ${total} files and folders` : ""}\r`);
     } else if (Date.now() - loggedAt >= LOG_EVERY_MS) {
       loggedAt = Date.now();
       log.info({ vault, done, total }, "indexing");
