@@ -92,7 +92,7 @@ export async function accessTo(parts: AccessParts) {
     // Models pass wikilinks as they find them in notes.
     const similar = await index
       .ready({ waitMs: SUGGESTION_WAIT_MS, checked: !seesAll(sight) })
-      .then(({ call }) => call("similar", { ...sight, within: "" }, path.replace(/^\[\[|[|\]].*$/g, "")))
+      .then(({ call }) => call("similar", { ...sight, within: "" }, path.replace(/^\[\[([^|\]]*).*$/, "$1")))
       .catch(() => []);
     const hint = similar.length > 0 ? `Similar: ${similar.join(", ")}.` : advice;
     return new VaultError("not_found", `No note at ${withNoteExtension(path)}. ${hint}`);

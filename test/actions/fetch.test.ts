@@ -61,6 +61,7 @@ test("a miss suggests what was meant", async () => {
     "No note at Plan.md. Similar: Work/Plan.md, Plans.md.",
   );
   expect(await refused("not_found", "fetch", { id: "[[Other|that]]" })).toContain("Similar: Other.md.");
+  expect(await refused("not_found", "fetch", { id: "[old] Work/Other" })).toContain("Similar: Other.md.");
   expect(await refused("not_found", "fetch", { id: "Work" })).toContain("is a folder");
   expect(await refused("not_found", "fetch", { id: "logo.png" })).toContain("is not a note");
 });
