@@ -4,6 +4,7 @@ import { isPeriodicRange } from "../../vault/address.js";
 import { VaultError } from "../../vault/errors.js";
 import { type ParsedNote, parseNote } from "../../vault/note/parse.js";
 import { findBlock, findHeading } from "../../vault/note/sections.js";
+import { isNotePath } from "../../vault/paths.js";
 import { type ActionContext, defineAction, inputOf, shortText } from "../action.js";
 import { documentOutput, excerpt, maxChars, metadataOf, noteDocument } from "../document.js";
 
@@ -60,8 +61,8 @@ async function splitFragment(context: ActionContext, id: string): Promise<{ addr
   for (const cut of [id.length, ...cuts.toReversed()]) {
     if (await context.vault.hasNote(id.slice(0, cut)).catch(() => false)) return splitAt(cut);
   }
-  const afterExtension = cuts.find((cut) => /\.md$/i.test(id.slice(0, cut)));
-  return splitAt(afterExtension ?? (/\.md$/i.test(id) ? id.length : (cuts[0] ?? id.length)));
+  const afterExtension = cuts.find((cut) => isNotePath(id.slice(0, cut)));
+  return splitAt(afterExtension ?? (isNotePath(id) ? id.length : (cuts[0] ?? id.length)));
 }
 
 function textOf(note: ParsedNote, part: Part): string {

@@ -45,7 +45,7 @@ export const updateTask = defineAction({
     return ref === undefined ? input.filePath : parseTaskRef(ref).noteId;
   },
   async run(input, context) {
-    const { taskRef: _ref, taskRefs, filePath, taskText: _text, revision, vault: _vault, ...fields } = input;
+    const { taskRef: _ref, taskRefs, filePath, taskText, revision, vault: _vault, ...fields } = input;
     if (Object.keys(fields).length === 0) {
       throw new VaultError("invalid_input", "Nothing to change. Give status, newText, a date or another field.");
     }
@@ -55,7 +55,8 @@ export const updateTask = defineAction({
     return context.write(async (draft) => {
       const changed = await changeTasks(draft, wanted, change, { revision, noteId: context.noteId });
       const [first] = changed as [ChangedTask];
-      const named = filePath && (await context.vault.readNote(context.address(filePath))).path;
+      // With taskText, filePath is where the task was found, so there is nothing to compare.
+      const named = filePath && !taskText && (await context.vault.readNote(context.address(filePath))).path;
       if (named && changed.some(({ path }) => path !== named)) {
         throw new VaultError("invalid_input", `The taskRef is not in ${named}. Leave filePath out.`);
       }

@@ -31,8 +31,10 @@ export async function changeTasks(
 ): Promise<ChangedTask[]> {
   const settings = await loadTaskSettings(draft.access.readConfig);
   const notes = new Map<string, { note: OpenNote; targets: TaskTarget[]; places: number[] }>();
+  const opened = new Map<string, OpenNote>();
   for (const [place, { address, target }] of wanted.entries()) {
-    const note = await draft.open(address, { revision, create: "never" });
+    const note = opened.get(address) ?? (await draft.open(address, { revision, create: "never" }));
+    opened.set(address, note);
     const group = notes.get(note.path) ?? { note, targets: [], places: [] };
     group.targets.push(target);
     group.places.push(place);

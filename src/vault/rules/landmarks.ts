@@ -90,13 +90,12 @@ export function landmarks(db: Database, servedRoots: string[]) {
     return path;
   }
 
-  /** Takes the folder as it is now, present or not. Tells whether it is present. */
-  async function accept(realRoot: string, folder: string): Promise<boolean> {
-    if (folder === "") return true;
+  /** Takes the folder as it is now, present or not. */
+  async function accept(realRoot: string, folder: string): Promise<void> {
+    if (folder === "") return;
     const found = await folderAt(realRoot, folder);
     if (found) save.run(realRoot, foldName(folder), found.identity);
     else remove.run(realRoot, foldName(folder));
-    return found !== undefined;
   }
 
   return { reachVault, findHidden, accept };

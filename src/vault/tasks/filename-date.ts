@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type moment from "moment";
 import { isValidDay } from "../dates/days.js";
+import { noteTitle } from "../paths.js";
 import type { TaskSettings } from "./settings.js";
 
 const require = createRequire(import.meta.url);
@@ -22,7 +23,7 @@ function isInFolder(path: string, folder: string): boolean {
 }
 
 function dayInName(path: string, format: string): string | undefined {
-  const name = path.slice(path.lastIndexOf("/") + 1).replace(/\.md$/i, "");
+  const name = noteTitle(path);
   if (format) {
     const date = (require("moment") as typeof moment)(name, format, "en", true);
     if (date.isValid()) return date.format("YYYY-MM-DD");

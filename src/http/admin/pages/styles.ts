@@ -17,7 +17,10 @@ code, .diff, textarea, #address { font-family: ui-monospace, SFMono-Regular, Men
 
 .columns { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0 1rem; }
 @media (min-width: 56rem) { .columns { grid-template-columns: 26rem minmax(0, 1fr); } }
-.card { margin-bottom: 1rem; padding: 1rem clamp(0.875rem, 2vw, 1.25rem); border: 1px solid var(--line); border-radius: 0.875rem; background: var(--card); }
+.card {
+  margin-bottom: 1rem; padding: 1rem clamp(0.875rem, 2vw, 1.25rem); border: 1px solid var(--line);
+  border-radius: 0.875rem; background: var(--card);
+}
 .card > :last-child { margin-bottom: 0; padding-bottom: 0; }
 .narrow { max-width: 36rem; margin-inline: auto; }
 article { padding: 0.75rem 0; border-top: 1px solid var(--line); }
@@ -37,20 +40,32 @@ button.danger { color: var(--error); }
 .buttons > * { flex: 1; min-height: 2.75rem; font-size: 1rem; }
 @media (pointer: coarse) { button, .button { min-height: 2.75rem; } }
 
-dl { display: grid; grid-template-columns: 3.75rem minmax(0, 1fr); align-items: baseline; gap: 0.25rem 0.5rem; margin: 0.5rem 0 0; padding: 0; background: none; }
+dl {
+  display: grid; grid-template-columns: 3.75rem minmax(0, 1fr); align-items: baseline; gap: 0.25rem 0.5rem;
+  margin: 0.5rem 0 0; padding: 0; background: none;
+}
 dt { margin: 0; font-size: 0.8125rem; }
 dd { font-size: 0.875rem; font-weight: 400; }
-.folder { display: inline-block; padding: 0 0.375rem; border: 1px solid var(--line); border-radius: 0.375rem; background: var(--page); }
+.folder {
+  display: inline-block; padding: 0 0.375rem; border: 1px solid var(--line); border-radius: 0.375rem;
+  background: var(--page);
+}
 .badge.accent { background: var(--accent-fill); color: var(--accent); }
 .badge.good, .notice { background: var(--good-fill); color: var(--good); }
 .badge.bad { background: var(--error-fill); color: var(--error); }
 .badge.plain { background: var(--page); color: var(--muted); }
 .notice { padding: 0.75rem 0.875rem; border-radius: 0.625rem; }
-.caution { margin: 0.5rem 0; padding: 0.375rem 0.625rem; border-radius: 0.5rem; background: var(--caution-fill); color: var(--caution); font-size: 0.8125rem; }
+.caution {
+  margin: 0.5rem 0; padding: 0.375rem 0.625rem; border-radius: 0.5rem; background: var(--caution-fill);
+  color: var(--caution); font-size: 0.8125rem;
+}
 .closure { margin-bottom: 1rem; padding: 1rem 1.25rem; border-radius: 0.875rem; }
 .closure p { max-width: 48rem; margin-bottom: 0.625rem; color: var(--text); }
 
-.diff { margin: 0.5rem 0 0; overflow: hidden; border: 1px solid var(--line); border-radius: 0.5rem; font-size: 0.78rem; line-height: 1.55; white-space: pre-wrap; tab-size: 4; }
+.diff {
+  margin: 0.5rem 0 0; overflow: hidden; border: 1px solid var(--line); border-radius: 0.5rem; font-size: 0.78rem;
+  line-height: 1.55; white-space: pre-wrap; tab-size: 4;
+}
 .diff > * { display: block; padding: 0 0.625rem 0 calc(0.625rem + 2ch); text-indent: -2ch; text-decoration: none; }
 .diff ins { background: var(--good-fill); color: var(--good); }
 .diff del { background: var(--error-fill); color: var(--error); }
@@ -60,7 +75,10 @@ dd { font-size: 0.875rem; font-weight: 400; }
 
 legend { font-size: 1.0625rem; }
 fieldset > label:not(.choice) { display: block; margin-top: 0.75rem; }
-textarea, #address { width: 100%; margin: 0.375rem 0; padding: 0.5rem 0.625rem; border: 1px solid var(--field); border-radius: 0.5rem; background: var(--card); color: inherit; font-size: 1rem; }
+textarea, #address {
+  width: 100%; margin: 0.375rem 0; padding: 0.5rem 0.625rem; border: 1px solid var(--field); border-radius: 0.5rem;
+  background: var(--card); color: inherit; font-size: 1rem;
+}
 textarea { margin-bottom: 0; resize: vertical; }
 #address { border-color: var(--line); background: var(--page); font-size: 0.8125rem; }
 `;
