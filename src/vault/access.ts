@@ -1,16 +1,25 @@
-import { readdir } from "node:fs/promises";
+import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type Area, type Sight, sees, seesAll } from "./area.js";
+import { type Area, isAtOrUnder, type Sight, sees, seesAll } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { VaultError } from "./errors.js";
 import type { IndexKeeper } from "./index/keeper.js";
-import { checkNewName, cleanPath, foldersAbove, foldName, isNotePath, joinPath, withNoteExtension } from "./paths.js";
+import {
+  checkNewName,
+  cleanPath,
+  foldersAbove,
+  foldName,
+  isNotePath,
+  joinPath,
+  TRASH,
+  withNoteExtension,
+} from "./paths.js";
 import { type FolderRules, liesIn } from "./rules/folder-rules.js";
 import type { Landmarks } from "./rules/landmarks.js";
-import { diskFailure } from "./store/failures.js";
+import { diskFailure, undefinedIfMissing } from "./store/failures.js";
 import { type Location, locate, realPathOf } from "./store/locate.js";
 import { decodeNote, revisionOf } from "./store/note-bytes.js";
-import { readStoredFile } from "./store/read.js";
+import { readStoredFile, type StoredFile } from "./store/read.js";
 import { templatePlaces } from "./templates/places.js";
 
 /** Suggestions are a courtesy, not worth waiting out a first indexing for. */
@@ -23,6 +32,12 @@ export interface Note {
   text: string;
   revision: string;
   modified: Date;
+}
+
+/** A file or folder, spelled as on disk. */
+export interface Entry {
+  kind: "file" | "folder";
+  path: string;
 }
 
 export interface AccessParts {
@@ -63,23 +78,44 @@ export async function accessTo(parts: AccessParts) {
     return isNote ? place : { kind: "blocked", path: withNoteExtension(path) };
   }
 
-  async function noteIfAny(given: string): Promise<Note | undefined> {
-    const { kind, path } = await findNote(given);
+  async function read({ kind, path }: Location): Promise<(StoredFile & { path: string }) | undefined> {
     const file = kind === "file" ? await readStoredFile(realRoot, path) : undefined;
+    return file && { ...file, path };
+  }
+
+  async function readText(place: Location): Promise<Note | undefined> {
+    const file = await read(place);
     if (!file) return undefined;
-    return { path, text: decodeNote(path, file.bytes), revision: revisionOf(file.bytes), modified: file.modified };
+    const { path, bytes, modified } = file;
+    return { path, text: decodeNote(path, bytes), revision: revisionOf(bytes), modified };
+  }
+
+  const noteIfAny = async (given: string) => readText(await findNote(given));
+  /** These three take a path as it is, and add no `.md`. */
+  const fileIfAny = async (given: string) => read(await find(cleanPath(given)));
+  const textFileIfAny = async (given: string) => readText(await find(cleanPath(given)));
+  async function entryIfAny(given: string): Promise<Entry | undefined> {
+    const { kind, path } = await find(cleanPath(given));
+    return (kind === "file" || kind === "folder") && path !== "" ? { kind, path } : undefined;
+  }
+
+  /** What lies directly in a folder that was found before. A symlink counts as a file. */
+  async function children(folder: string): Promise<Entry[]> {
+    const entries = await readdir(join(realRoot, folder), { withFileTypes: true }).catch((error) => {
+      throw diskFailure(error, "read", folder);
+    });
+    return entries
+      .filter(({ name }) => !name.startsWith(".") && isSeen(joinPath(folder, name), "file"))
+      .map((entry) => ({ kind: entry.isDirectory() ? "folder" : "file", path: joinPath(folder, entry.name) }));
   }
 
   /** What a folder holds, in subfolders too, or nothing if there is no such folder. */
   async function contents(given: string): Promise<string[]> {
     const { kind, path } = await find(cleanPath(given));
     if (kind !== "folder") return [];
-    const entries = await readdir(join(realRoot, path), { withFileTypes: true }).catch((error) => {
-      throw diskFailure(error, "read", path);
-    });
-    const seen = entries.filter(({ name }) => !name.startsWith(".") && isSeen(joinPath(path, name), "file"));
-    const below = seen.filter((entry) => entry.isDirectory()).map(({ name }) => contents(joinPath(path, name)));
-    return [...seen.map(({ name }) => joinPath(path, name)), ...(await Promise.all(below)).flat()];
+    const seen = await children(path);
+    const below = seen.filter((entry) => entry.kind === "folder").map((entry) => contents(entry.path));
+    return [...seen.map((entry) => entry.path), ...(await Promise.all(below)).flat()];
   }
 
   async function notFound(given: string, advice = "Use search to find it."): Promise<VaultError> {
@@ -112,8 +148,11 @@ export async function accessTo(parts: AccessParts) {
     if (!isSeen(path, "file") || !liesIn(rules.writable, path)) throw refuseWrite();
   }
 
-  /** Where a new note or folder would be made, and the folders to make on the way. Others are spelled as on disk. */
-  async function vacancy(given: string, kind: "note" | "folder"): Promise<{ path: string; newFolders: string[] }> {
+  /** Where a new note, other file or folder would be made, and the folders to make on the way. Others are spelled as on disk. */
+  async function vacancy(
+    given: string,
+    kind: "note" | "file" | "folder",
+  ): Promise<{ path: string; newFolders: string[] }> {
     if (/^([/\\]|~[/\\])/.test(given)) {
       throw new VaultError("invalid_input", "Give a path relative to the vault, such as Folder/Note.md.");
     }
@@ -126,7 +165,7 @@ export async function accessTo(parts: AccessParts) {
     checkWritable(place.path);
     place.newNames.forEach(checkNewName);
     const steps = [...foldersAbove(place.path), place.path].slice(-place.newNames.length);
-    return { path: place.path, newFolders: kind === "note" ? steps.slice(0, -1) : steps };
+    return { path: place.path, newFolders: kind === "folder" ? steps : steps.slice(0, -1) };
   }
 
   /** What a query of the index may see: the whole vault, or the folder or note that the caller named. */
@@ -147,5 +186,33 @@ export async function accessTo(parts: AccessParts) {
 
   const hasFolder = async (given: string) => (await find(cleanPath(given))).kind === "folder";
 
-  return { realRoot, noteIfAny, isTemplate, hasFolder, contents, notFound, checkWritable, vacancy, area, readConfig };
+  const hidesPartOf = (folder: string) => sight.hidden.some((hidden) => isAtOrUnder(hidden, foldName(folder)));
+  const statsOf = (path: string) => lstat(join(realRoot, path)).catch(undefinedIfMissing);
+  const isTaken = async (path: string) => (await statsOf(path)) !== undefined;
+
+  /** A symlink there could lead anywhere, a visible folder included. */
+  async function checkTrash(): Promise<void> {
+    if ((await statsOf(TRASH))?.isDirectory() !== false) return;
+    throw new VaultError("unavailable", `The vault's ${TRASH} is not a plain folder, so nothing was deleted.`);
+  }
+
+  return {
+    realRoot,
+    noteIfAny,
+    fileIfAny,
+    textFileIfAny,
+    entryIfAny,
+    children,
+    hidesPartOf,
+    isTaken,
+    checkTrash,
+    isTemplate,
+    hasFolder,
+    contents,
+    notFound,
+    checkWritable,
+    vacancy,
+    area,
+    readConfig,
+  };
 }

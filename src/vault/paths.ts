@@ -2,6 +2,8 @@ import { normalized } from "../base/unicode.js";
 import { VaultError } from "./errors.js";
 
 export const MAX_PATH_CHARS = 1024;
+/** The folder to which Obsidian deletes, when set to keep its trash in the vault. */
+export const TRASH = ".trash";
 const MAX_NAME_BYTES = 255;
 const WINDOWS_FORBIDDEN = /[*"<>?|]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
@@ -12,6 +14,10 @@ export function foldName(name: string): string {
 
 export function isNotePath(path: string): boolean {
   return /\.md$/i.test(path);
+}
+
+export function isCanvasPath(path: string): boolean {
+  return /\.canvas$/i.test(path);
 }
 
 export function withNoteExtension(path: string): string {

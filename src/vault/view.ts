@@ -13,7 +13,7 @@ import { revisionOf } from "./store/note-bytes.js";
 import { readTask } from "./tasks/facts.js";
 import { loadTaskSettings } from "./tasks/settings.js";
 import { templatesFolder } from "./templates/core.js";
-import { isNoteChange } from "./writes/change.js";
+import { isMove, isNoteChange } from "./writes/change.js";
 import { type Draft, startDraft } from "./writes/draft.js";
 import { unifiedDiff, withHunks } from "./writes/history.js";
 import type { WriteOptions, Writer } from "./writes/writer.js";
@@ -35,6 +35,7 @@ export function viewOf({ id, writer, ...vault }: AccessParts & { id: string; wri
   const withAccess = async <T>(use: (access: Access) => Promise<T>) => use(await accessTo(parts));
   const noteIfAny = (path: string) => withAccess((access) => access.noteIfAny(path));
 
+  /** Puts a question to the index, about what the caller may see of the vault, or of one folder or note in it. */
   async function ask<T>(within: string | undefined, query: (call: IndexCall, area: Area) => Promise<T>) {
     const area = await withAccess((access) => access.area(within));
     const { call, partial } = await parts.index.ready({ checked: !seesAll(area) });
@@ -81,7 +82,7 @@ export function viewOf({ id, writer, ...vault }: AccessParts & { id: string; wri
   /** What `plan` would do. `revision` is that of the first note that it would change, as the note is now. */
   async function preview<T>(plan: (draft: Draft) => Promise<T>) {
     const { result, changes } = await runPlan(plan);
-    const first = changes.find(isNoteChange);
+    const first = changes.some(isMove) ? undefined : changes.find(isNoteChange);
     const revision = first && first.kind !== "create" ? revisionOf(Buffer.from(first.before)) : undefined;
     return { result, diff: unifiedDiff(changes.map(withHunks)), revision };
   }
@@ -92,6 +93,8 @@ export function viewOf({ id, writer, ...vault }: AccessParts & { id: string; wri
     write: <T>(plan: (draft: Draft) => Promise<T>, options: WriteOptions<T> = {}) =>
       writer.write(() => runPlan(plan), options),
     preview,
+    ask,
+    withAccess,
     readNote: (address: string) =>
       withAccess(async (access) => requireNote(access, await resolveAddress(access, address))),
     readRange: (address: string) => withAccess((access) => notesInRange(access, address)),

@@ -3,9 +3,12 @@ import type { AuditEntry } from "../../audit/log.js";
 import { type Caller, DANGEROUS_WRITE, WRITE } from "../../base/scopes.js";
 import { undoWrite as undo } from "../../vault/edits/undo.js";
 import { VaultError } from "../../vault/errors.js";
+import { changedPaths } from "../../vault/writes/change.js";
 import { OWNER } from "../../vault/writes/writer.js";
 import { defineAction, inputOf } from "../action.js";
 import { writeOutput } from "../write-result.js";
+
+const MAX_LISTED = 20;
 
 /** The owner may undo any write, and a client only its own. */
 const authorFor = ({ grantId }: Caller) => (grantId === OWNER ? undefined : grantId);
@@ -19,13 +22,13 @@ export const undoWrite = defineAction({
   otherScope: DANGEROUS_WRITE,
   idempotent: true,
   input: inputOf({ writeId: z.string().max(100).describe("data.writeId of the write") }),
-  output: writeOutput({ undone: z.string(), filePaths: z.array(z.string()).optional() }),
+  output: writeOutput({ undone: z.string(), filePaths: z.array(z.string()).optional(), total: z.number().optional() }),
   target: () => undefined,
   async basis({ writeId }, vaults, caller) {
     const { vault, changes, record } = await vaults.pastWrite(writeId, authorFor(caller));
     // An undo's own record holds the scope that it needed, so undoing an undo needs the same.
     const scope = (record as AuditEntry | null)?.needed ?? DANGEROUS_WRITE;
-    return { vault, scope, target: changes.at(-1)?.path };
+    return { vault, scope, target: changedPaths(changes)[0] ?? changes.at(-1)?.path };
   },
   run: ({ writeId }, context) =>
     context.write(async (draft) => {
@@ -38,7 +41,11 @@ export const undoWrite = defineAction({
       const filePath = paths[0] ?? "";
       return {
         resultPath: filePath,
-        data: { filePath, undone: writeId, ...(paths.length > 1 && { filePaths: paths }) },
+        data: {
+          filePath,
+          undone: writeId,
+          ...(paths.length > 1 && { filePaths: paths.slice(0, MAX_LISTED), total: paths.length }),
+        },
       };
     }),
 });

@@ -18,7 +18,7 @@ export function configReader(root: string): ConfigReader {
       // A config folder cannot come or go without changing the vault's own folder.
       const rootStamp = statSync(root).ctimeMs;
       if (folder?.rootStamp !== rootStamp || isFresh(rootStamp)) folder = { name: findConfigFolder(root), rootStamp };
-      const path = join(root, folder.name, file);
+      const path = join(root, file.startsWith("/") ? "" : folder.name, file);
       const stats = statSync(path, { throwIfNoEntry: false });
       if (!stats) return undefined;
       const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
@@ -30,9 +30,11 @@ export function configReader(root: string): ConfigReader {
       return content;
     } catch (error) {
       if (isMissing(error)) return reachRoot(root).then(() => undefined);
-      if (!(error instanceof SyntaxError)) throw diskFailure(error, "read", `Obsidian's settings file ${file}`);
-      const advice = "The owner can repair it by saving those settings again in Obsidian.";
-      throw new VaultError("unavailable", `Obsidian's settings file ${file} is not valid JSON. ${advice}`);
+      const [name, advice] = file.startsWith("/")
+        ? [file.slice(1), "The owner has to repair it."]
+        : [`Obsidian's settings file ${file}`, "The owner can repair it by saving those settings again in Obsidian."];
+      if (!(error instanceof SyntaxError)) throw diskFailure(error, "read", name);
+      throw new VaultError("unavailable", `${name} is not valid JSON. ${advice}`);
     }
   };
 }

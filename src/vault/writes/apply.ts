@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { diskFailure } from "../store/failures.js";
+import { moveEntry, moveStamp } from "../store/move.js";
 import { revisionOf } from "../store/note-bytes.js";
 import {
   createFile,
@@ -24,26 +25,31 @@ export interface PreparedChange {
 
 export function prepare(change: Change): PreparedChange {
   const [before, after] = [Buffer.from(change.before), Buffer.from(change.after)];
-  const stored = { ...withHunks(change), revisionAfter: revisionOf(after) };
-  return { before, after, splice: spliceOf(stored, before, after), stored };
+  const stored = { ...withHunks(change), revisionAfter: change.stamp ?? revisionOf(after) };
+  const splice = spliceOf(stored, before, after);
+  return { before, after, splice: { ...splice, revisionBefore: change.stamp ?? splice.revisionBefore }, stored };
 }
 
 /** Returns false if another program got there first, so that the note has none of our text. */
 export async function apply(root: string, change: PreparedChange, allowAppended: boolean): Promise<boolean> {
   try {
-    const outcome = await toDisk(join(root, change.splice.path), change, allowAppended);
+    const outcome = await toDisk(root, change, allowAppended);
     return outcome === "replaced" ? hasLanded(await progressOf(root, change.splice)) : outcome === "written";
   } catch (error) {
     throw diskFailure(error, "write", change.splice.path);
   }
 }
 
-function toDisk(
-  file: string,
+async function toDisk(
+  root: string,
   { splice, before, after }: PreparedChange,
   allowAppended: boolean,
 ): Promise<WriteOutcome> {
+  const file = join(root, splice.path);
   switch (splice.kind) {
+    case "move":
+      if ((await moveStamp(root, splice.path)) !== splice.revisionBefore) return "changed";
+      return moveEntry(root, splice.path, splice.movedTo as string);
     case "edit":
       return rewriteFile(file, { before, after, allowAppended });
     case "create":

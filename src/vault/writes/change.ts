@@ -1,8 +1,9 @@
 import type { Hunk } from "../hunks/hunk.js";
+import { isDotPath } from "../paths.js";
 import { commonPrefixLength, revisionOf } from "../store/note-bytes.js";
 
 export type NoteChangeKind = "edit" | "create" | "delete";
-export type ChangeKind = NoteChangeKind | "create-folder" | "delete-folder";
+export type ChangeKind = NoteChangeKind | "create-folder" | "delete-folder" | "move";
 
 /** What a write is to do to one path. A note that is not there, and a folder, have the empty text. */
 export interface Change {
@@ -10,21 +11,41 @@ export interface Change {
   path: string;
   before: string;
   after: string;
+  /** These two are for a move alone. */
+  movedTo?: string;
+  stamp?: string;
 }
+
+export type Move = Required<Change> & { kind: "move" };
 
 export function isNoteChange<Some extends { kind: ChangeKind }>(
   change: Some,
 ): change is Some & { kind: NoteChangeKind } {
-  return !change.kind.endsWith("-folder");
+  return ["edit", "create", "delete"].includes(change.kind);
+}
+
+export function isMove<Some extends { kind: ChangeKind }>(change: Some): change is Some & { movedTo: string } {
+  return change.kind === "move";
+}
+
+/** The files that a write is about, and the folders that it moves. Names in the trash are nobody's business. */
+export function changedPaths(changes: Pick<Change, "kind" | "path" | "movedTo">[]): string[] {
+  const paths = changes.flatMap((change) => {
+    if (isMove(change)) return [change.movedTo, change.path];
+    return isNoteChange(change) ? [change.path] : [];
+  });
+  return [...new Set(paths)].filter((path) => !isDotPath(path));
 }
 
 /** A change in bytes, as recovery needs it: at `start`, `removed` bytes give way to `inserted`. */
 export interface Splice {
   kind: ChangeKind;
   path: string;
+  movedTo?: string;
   start: number;
   removed: number;
   inserted: Buffer;
+  /** For a move, its stamp. */
   revisionBefore: string;
   /** The whole note as it was, unless the change leaves all of that where it is. */
   original: Buffer | null;
@@ -33,7 +54,7 @@ export interface Splice {
 }
 
 export function spliceOf(
-  { kind, path, hunks }: Pick<Splice, "kind" | "path" | "hunks">,
+  { kind, path, movedTo, hunks }: Pick<Splice, "kind" | "path" | "movedTo" | "hunks">,
   before: Buffer,
   after: Buffer,
 ): Splice {
@@ -44,6 +65,7 @@ export function spliceOf(
   return {
     kind,
     path,
+    movedTo,
     hunks,
     start,
     removed: before.length - kept - start,

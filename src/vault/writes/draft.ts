@@ -3,6 +3,7 @@ import { requireNote, resolveAddress, type Target } from "../address.js";
 import { VaultError } from "../errors.js";
 import { checkNoteSize, revisionOf } from "../store/note-bytes.js";
 import type { Change } from "./change.js";
+import { draftMoves, pathAfter } from "./moves.js";
 
 export interface Saved {
   path: string;
@@ -78,11 +79,21 @@ export function startDraft(access: Access) {
       if (revision === undefined) return openNew(target);
       throw new VaultError("conflict", `${address} does not exist. Leave out revision to create it.`);
     }
-    const note = await requireNote(access, target);
+    return openStored(await requireNote(access, target), revision);
+  }
+
+  /** For a note, or another text file such as a canvas, that was read through `access` in this plan. */
+  function openStored(note: Note, revision?: string): OpenNote {
     if (revision !== undefined && revision !== note.revision) {
       throw new VaultError("conflict", `${note.path} has changed since that revision. Fetch it again, then retry.`);
     }
     return opened(note.path, note.text, note);
+  }
+
+  /** A new text file that is not a note. `given` has its extension. */
+  async function createFile(given: string): Promise<OpenNote> {
+    const { path, newFolders } = await access.vacancy(given, "file");
+    return opened(path, "", undefined, newFolders);
   }
 
   async function createFolder(given: string): Promise<string> {
@@ -96,18 +107,35 @@ export function startDraft(access: Access) {
     add("delete", path, { before: text });
   }
 
+  /** It goes only if it is empty by then. */
+  const tidyFolder = (path: string): void => add("delete-folder", path);
+  const { moves, ...moving } = draftMoves(access, { create: (path) => add("create-folder", path), tidy: tidyFolder });
+
+  /** A plan edits notes where they are now. Those edits are made after the moves, where the notes are then. */
+  function inOrder(): DraftChange[] {
+    const all = [...changes.values()];
+    if (moves.length === 0) return all;
+    const isNewFolder = ({ kind }: Change) => kind === "create-folder";
+    const carried = (change: DraftChange) =>
+      change.kind === "edit" ? { ...change, path: pathAfter(moves, change.path) } : change;
+    const rest = all.filter((change) => !isNewFolder(change)).map(carried);
+    return [...all.filter(isNewFolder), ...moves.map((move) => ({ ...move, owned: "" })), ...rest];
+  }
+
   return {
     access,
     open,
+    openStored,
+    createFile,
+    ...moving,
     /** Refuses if the note exists. */
     create: async (address: string): Promise<OpenNote> => openNew(await resolveAddress(access, address)),
     createFolder,
     remove,
-    /** It goes only if it is empty by then. */
-    tidyFolder: (path: string): void => add("delete-folder", path),
+    tidyFolder,
     markAsUndoOf(writeId: string): void {
       undoes = writeId;
     },
-    outcome: () => ({ root: access.realRoot, changes: [...changes.values()], undoes }),
+    outcome: () => ({ root: access.realRoot, changes: inOrder(), undoes }),
   };
 }

@@ -2,11 +2,14 @@ import type { Database } from "../../base/database.js";
 import { hunksBetween } from "../hunks/between.js";
 import type { Hunk } from "../hunks/hunk.js";
 import { hunksDiff } from "../hunks/unified.js";
-import { type Change, type ChangeKind, isNoteChange } from "./change.js";
+import { isDotPath } from "../paths.js";
+import { type Change, type ChangeKind, isMove, isNoteChange } from "./change.js";
 
 export interface StoredChange {
   kind: ChangeKind;
   path: string;
+  movedTo?: string;
+  /** For a move, its stamp. */
   revisionAfter: string;
   hunks: Hunk[];
 }
@@ -43,7 +46,8 @@ export function historyIn(db: Database) {
     .prepare<[string], string>("SELECT id FROM writes WHERE undoes = ? AND state = 'made' ORDER BY sequence DESC")
     .pluck();
   const selectChanges = db.prepare<[number], Omit<StoredChange, "hunks"> & { hunks: string }>(
-    "SELECT kind, path, revision_after AS revisionAfter, hunks FROM changes WHERE write_sequence = ? ORDER BY rowid",
+    `SELECT kind, path, moved_to AS movedTo, revision_after AS revisionAfter, hunks
+    FROM changes WHERE write_sequence = ? ORDER BY rowid`,
   );
 
   function undoneBy(id: string): string | null {
@@ -71,13 +75,21 @@ export function historyIn(db: Database) {
   };
 }
 
-export function withHunks({ kind, path, before, after }: Change): Omit<StoredChange, "revisionAfter"> {
-  return { kind, path, hunks: hunksBetween(before, after) };
+export function withHunks({ kind, path, movedTo, before, after }: Change): Omit<StoredChange, "revisionAfter"> {
+  return { kind, path, movedTo, hunks: hunksBetween(before, after) };
 }
 
 export function unifiedDiff(changes: Omit<StoredChange, "revisionAfter">[]): string {
   return changes
-    .filter(isNoteChange)
-    .map((change) => hunksDiff(change.hunks, change))
+    .map((change) => {
+      if (isMove(change)) return moveDiff(change.path, change.movedTo);
+      return isNoteChange(change) ? hunksDiff(change.hunks, change) : "";
+    })
     .join("");
+}
+
+/** As git words a rename. A number added to a name in the trash would tell what else is there. */
+function moveDiff(from: string, to: string): string {
+  if (isDotPath(to)) return `to the trash: ${from}\n`;
+  return isDotPath(from) ? `from the trash: ${to}\n` : `rename from ${from}\nrename to ${to}\n`;
 }

@@ -33,7 +33,7 @@ export function journalIn(db: Database) {
   const insertWrite = db.prepare(`
     INSERT INTO writes (id, started_at, vault_root, author, undoes, bytes, record, state)
     VALUES (?, ?, ?, ?, ?, ?, ?, 'pending')`);
-  const insertChange = db.prepare("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)");
+  const insertChange = db.prepare("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)");
   const insertSplice = db.prepare("INSERT INTO splices VALUES (?, @path, @start, @removed, @inserted, @original)");
   const deleteWrite = db.prepare("DELETE FROM writes WHERE id = ?");
   const setState = db.prepare("UPDATE writes SET state = ? WHERE id = ?");
@@ -47,11 +47,11 @@ export function journalIn(db: Database) {
     SELECT sequence, id, started_at AS startedAt, vault_root AS root, record
     FROM writes WHERE state = 'pending' ORDER BY sequence`);
   const selectSplices = db.prepare<[number], Omit<Splice, "hunks"> & { hunks: string }>(`
-    SELECT kind, path, start, removed, inserted, original, hunks, revision_before AS revisionBefore
+    SELECT kind, path, start, removed, inserted, original, hunks, revision_before AS revisionBefore, moved_to AS movedTo
     FROM changes JOIN splices USING (write_sequence, path) WHERE write_sequence = ? ORDER BY changes.rowid`);
   const selectLatest = db.prepare<[], number>("SELECT coalesce(max(sequence), 0) FROM writes").pluck();
-  const selectWritten = db.prepare<[number, string], { sequence: number; path: string }>(`
-    SELECT sequence, path FROM writes JOIN changes ON write_sequence = sequence
+  const selectWritten = db.prepare<[number, string], { sequence: number; path: string; movedTo: string | null }>(`
+    SELECT sequence, path, moved_to AS movedTo FROM writes JOIN changes ON write_sequence = sequence
     WHERE sequence > ? AND vault_root = ? AND state != 'pending' ORDER BY sequence`);
 
   /** Call it inside a transaction. */
@@ -64,7 +64,8 @@ export function journalIn(db: Database) {
     );
     const sequence = insertWrite.run(id, startedAt, root, author, undoes ?? null, bytes, recordJson).lastInsertRowid;
     for (const { stored, splice, hunks } of rows) {
-      insertChange.run(sequence, stored.path, stored.kind, splice.revisionBefore, stored.revisionAfter, hunks);
+      const { path, kind, revisionAfter, movedTo = null } = stored;
+      insertChange.run(sequence, path, kind, splice.revisionBefore, revisionAfter, hunks, movedTo);
       insertSplice.run(sequence, splice);
     }
   }
@@ -88,7 +89,7 @@ export function journalIn(db: Database) {
     return () => {
       const rows = selectWritten.all(seen, root);
       seen = rows.at(-1)?.sequence ?? seen;
-      return [...new Set(rows.map((row) => row.path))];
+      return [...new Set(rows.flatMap(({ path, movedTo }) => (movedTo ? [path, movedTo] : [path])))];
     };
   }
 

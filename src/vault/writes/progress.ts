@@ -14,6 +14,13 @@ export function hasLanded(progress: Progress): boolean {
   return progress.state === "written" || (progress.state === "edited" && progress.holdsOurText);
 }
 
+/** From the stamps of what is at each end now. A program that had the file open may have saved it to its old place. */
+export function judgeMove({ revisionBefore }: Splice, atSource?: string, atTarget?: string): Progress {
+  if (atSource !== undefined && (atTarget === undefined || atSource === revisionBefore)) return { state: "untouched" };
+  if (atSource === undefined && atTarget !== undefined) return { state: "written", before: Buffer.alloc(0) };
+  return { state: "edited", holdsOurText: atTarget !== undefined };
+}
+
 export function judgeProgress(splice: Splice, current: Buffer | undefined): Progress {
   const { kind, start, removed, inserted, original, hunks } = splice;
   if (!current) {

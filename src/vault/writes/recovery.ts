@@ -1,16 +1,21 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Log } from "../../base/log.js";
+import { isAtOrUnder } from "../area.js";
 import { undefinedIfMissing } from "../store/failures.js";
+import { moveEntry, moveStamp } from "../store/move.js";
 import { readStoredFile } from "../store/read.js";
 import { createFile, removeEmptyFolder, removeFile, rewriteFile } from "../store/write.js";
-import { isNoteChange, type Splice } from "./change.js";
+import { isMove, isNoteChange, type Splice } from "./change.js";
 import type { Ending, Journal, PendingWrite } from "./journal.js";
-import { hasLanded, judgeProgress, type Progress } from "./progress.js";
+import { hasLanded, judgeMove, judgeProgress, type Progress } from "./progress.js";
 import type { WriteLog } from "./write-log.js";
 
 export async function progressOf(root: string, splice: Splice): Promise<Progress> {
   if (isNoteChange(splice)) return judgeProgress(splice, (await readStoredFile(root, splice.path))?.bytes);
+  if (isMove(splice)) {
+    return judgeMove(splice, await moveStamp(root, splice.path), await moveStamp(root, splice.movedTo));
+  }
   // Deleting a folder is only ever tidying up, so it cannot fall short.
   const isDone = splice.kind === "delete-folder" || (await stat(join(root, splice.path)).catch(undefinedIfMissing));
   return isDone ? { state: "written", before: Buffer.alloc(0) } : { state: "untouched" };
@@ -19,11 +24,21 @@ export async function progressOf(root: string, splice: Splice): Promise<Progress
 /** Takes back whatever is ours alone. Returns false if a note that someone else has edited had to stay as it is. */
 export async function rollBack(root: string, splices: Splice[]): Promise<boolean> {
   let complete = true;
-  for (const splice of splices.toReversed()) {
+  for (const splice of (await begun(root, splices)).toReversed()) {
     if (splice.kind === "create-folder") await removeEmptyFolder(join(root, splice.path));
+    if (isMove(splice)) complete = (await moveEntry(root, splice.movedTo, splice.path)) === "written" && complete;
     if (isNoteChange(splice)) complete = (await restore(root, splice)) && complete;
   }
   return complete;
+}
+
+/** Leaves out each move that is not made, and with it the edits of what it would have moved. */
+async function begun(root: string, splices: Splice[]): Promise<Splice[]> {
+  const unmade: (Splice & { movedTo: string })[] = [];
+  for (const move of splices.filter(isMove)) {
+    if ((await progressOf(root, move)).state === "untouched") unmade.push(move);
+  }
+  return splices.filter((splice) => !unmade.some((move) => move === splice || isAtOrUnder(splice.path, move.movedTo)));
 }
 
 async function restore(root: string, splice: Splice): Promise<boolean> {

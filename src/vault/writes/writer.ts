@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { Database } from "../../base/database.js";
+import { isAtOrUnder } from "../area.js";
 import { VaultError } from "../errors.js";
 import { diskFailure } from "../store/failures.js";
 import { apply, type PreparedChange, prepare } from "./apply.js";
-import { type Change, isNoteChange } from "./change.js";
+import { type Change, changedPaths } from "./change.js";
 import { journalIn, type NewWrite, type PendingWrite } from "./journal.js";
 import { openWriteLock } from "./lock.js";
 import { type RecoveryParts, rollBack, settlePending } from "./recovery.js";
@@ -82,7 +83,7 @@ export async function openWriter(
         if (key) inHistory(() => requests.remember(key, result));
         return { result };
       }
-      const notePaths = changes.filter(isNoteChange).map(({ path }) => path);
+      const notePaths = changedPaths(changes);
       checkNotWaiting(unsettled, root, notePaths);
       const id = randomUUID();
       const record = describe?.(result, id, notePaths) ?? null;
@@ -147,9 +148,11 @@ export async function openWriter(
 
 function checkNotWaiting(unsettled: PendingWrite[], root: string, paths: string[]): void {
   const waiting = unsettled.filter((write) => write.root === root).flatMap((write) => write.splices);
-  const blocked = waiting.find(({ path }) => paths.includes(path));
+  const blocked = changedPaths(waiting).flatMap((held) =>
+    paths.filter((path) => isAtOrUnder(path, held) || isAtOrUnder(held, path)),
+  )[0];
   if (!blocked) return;
-  const reason = `An interrupted write to ${blocked.path} could not be settled yet`;
+  const reason = `An interrupted write to ${blocked} could not be settled yet`;
   throw new VaultError("unavailable", `${reason}. Nothing was written. The server's log tells the owner why.`);
 }
 
