@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Caller, READ, type Scope } from "../base/scopes.js";
 import type { VaultSet } from "../vault/vault-set.js";
 import type { VaultView } from "../vault/view.js";
+import type { WikiDefaults } from "../vault/wiki/layout.js";
 import type { Draft } from "../vault/writes/draft.js";
 
 /** What a handler adds to the envelope. Keys beside `data` are those that clients expect at the top level. */
@@ -19,6 +20,7 @@ export interface ActionContext {
   address(id: string): string;
   noteId(path: string, vault?: string): string;
   noteUrl(path: string, vault?: string): string;
+  wikiDefaults: WikiDefaults;
   /** The audited way to change notes. Adds `data.writeId` if anything changed. */
   write<Result extends Outcome>(plan: (draft: Draft) => Promise<Result>): Promise<Result>;
 }

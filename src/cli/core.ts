@@ -8,6 +8,7 @@ import type { Log } from "../base/log.js";
 import { openVaults, type VaultsOptions } from "../vault/vaults.js";
 import type { Settings } from "./settings/schema.js";
 import { checkOutsideVaults, type NamedVault } from "./settings/vaults.js";
+import { wikiDefaultsOf } from "./settings/wiki.js";
 
 export function storePathOf(settings: Settings): string {
   return settings.CHATGPT_FACADE_STORE_PATH ?? join(settings.VAULTGATE_STATE_DIR, "oauth.db");
@@ -64,7 +65,7 @@ export async function openServedCore(...args: Parameters<typeof openCore>) {
     });
   }
   for (const closure of await vaults.closures(ceiling)) log.error(closure, "a vault is closed");
-  return { vaults, audit, ceiling };
+  return { vaults, audit, ceiling, wikiDefaults: wikiDefaultsOf(settings) };
 }
 
 function prepareStateFolder(settings: Settings, vaults: NamedVault[]): void {

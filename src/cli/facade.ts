@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
+import { actionsOf } from "../actions/catalog.js";
 import { webUrls } from "../actions/note-urls.js";
 import { actionPipeline } from "../actions/pipeline/pipeline.js";
 import { errorCode, SetupError } from "../base/errors.js";
@@ -44,7 +45,8 @@ export async function startFacade(settings: Settings, named: NamedVault[], log: 
     const oauth = openAuthorizationServer(oauthSettings, log, seams);
     closers.push(() => oauth.close());
     const callsPerMinute = settings.CHATGPT_FACADE_RATE_LIMIT;
-    const pipeline = actionPipeline({ ...core, scopes, noteUrl: webUrls(publicUrl), callsPerMinute });
+    const actions = await actionsOf(settings.CHATGPT_FACADE_TOOLSETS);
+    const pipeline = actionPipeline({ ...core, actions, scopes, noteUrl: webUrls(publicUrl), callsPerMinute });
     const allowedOrigins = settings.MCP_ALLOWED_ORIGINS;
     // This loads while the index threads start.
     const { buildApp } = await import("../http/app.js");

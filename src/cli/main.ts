@@ -15,7 +15,7 @@ import { readVariables, type Variables } from "./settings/sources.js";
 const USAGE = `Usage: vaultgate <command>
 
   serve [--demo]    Run the facade. With --demo and no vault set, serve a copy of the demo vault.
-  mcp               Serve a program on this computer over stdio, with no sign-in.
+  mcp [--http]      Serve programs on this computer: over stdio, or over HTTP behind MCP_AUTH_KEY.
   login             Sign in to the facade and print an access token, for curl.
     --url <url>       Another facade than the one in the settings; you approve it in a browser.
     --scope <list>    The scopes to ask for, separated by commas. Default: read and write.
@@ -40,10 +40,7 @@ const COMMANDS: Record<string, Command> = {
     await (await import("./serve.js")).serve(settings, variables, values);
   },
 
-  async mcp(args, settings, variables) {
-    parseArgs({ args });
-    await (await import("./mcp.js")).serveLocally(settings, variables);
-  },
+  mcp: async (...given) => (await import("./mcp.js")).run(...given),
 
   async login(args, settings) {
     const options = { url: { type: "string" }, scope: { type: "string" }, browser: { type: "boolean" } } as const;

@@ -1,3 +1,5 @@
+import { parseArgs } from "node:util";
+import { actionsOf } from "../actions/catalog.js";
 import { obsidianUrl } from "../actions/note-urls.js";
 import { READ, SCOPES } from "../base/scopes.js";
 import { openServedCore } from "./core.js";
@@ -8,7 +10,8 @@ import type { Variables } from "./settings/sources.js";
 import { checkReachable, requireVaults } from "./settings/vaults.js";
 
 /** Serves the program that started this one, until it hangs up. It runs as the owner, so it needs no sign-in. */
-export async function serveLocally(settings: Settings, variables: Variables): Promise<void> {
+export async function run(args: string[], settings: Settings, variables: Variables): Promise<void> {
+  parseArgs({ args });
   const named = requireVaults(settings, variables);
   named.forEach(checkReachable);
   const [log, signal] = [createLogger(settings), stopSignal()];
@@ -19,6 +22,7 @@ export async function serveLocally(settings: Settings, variables: Variables): Pr
   const scopes = settings.VAULTGATE_READ_ONLY ? ([READ] as const) : SCOPES;
   const pipeline = actionPipeline({
     ...core,
+    actions: await actionsOf(settings.VAULTGATE_TOOLSETS),
     scopes,
     scopeSetting: "VAULTGATE_READ_ONLY",
     noteUrl: obsidianUrl,

@@ -1,5 +1,4 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
-import { ACTIONS } from "../actions/catalog.js";
 import type { Answer, Call, Pipeline } from "../actions/pipeline/pipeline.js";
 import { VERSION } from "../base/package.js";
 import { DANGEROUS_WRITE } from "../base/scopes.js";
@@ -36,7 +35,7 @@ export function mcpServers(
     server.setRequestHandler("tools/call", async ({ params }): Promise<CallToolResult> => {
       const answer = await pipeline.run({ action: params.name, input: params.arguments ?? {}, caller, log });
       const { envelope } = answer;
-      if (!envelope.success && !ACTIONS.some(({ name }) => name === params.name)) {
+      if (!envelope.success && !pipeline.actions.some(({ name }) => name === params.name)) {
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, envelope.error.message);
       }
       const _meta = onAnswer?.(answer);

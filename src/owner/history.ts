@@ -1,3 +1,4 @@
+import { undoWrite } from "../actions/core/undo-write.js";
 import type { Envelope } from "../actions/envelope.js";
 import { obsidianUrl } from "../actions/note-urls.js";
 import { actionPipeline } from "../actions/pipeline/pipeline.js";
@@ -5,7 +6,7 @@ import type { AuditEntry, AuditLog } from "../audit/log.js";
 import type { Log } from "../base/log.js";
 import { type Caller, SCOPES } from "../base/scopes.js";
 import type { Vaults } from "../vault/vaults.js";
-import { isNoteChange } from "../vault/writes/change.js";
+import { changedPaths } from "../vault/writes/change.js";
 import { type PastWrite, unifiedDiff } from "../vault/writes/history.js";
 import { OWNER } from "../vault/writes/writer.js";
 
@@ -30,6 +31,7 @@ export type OwnerHistory = ReturnType<typeof ownerHistory>;
 /** The history as the console and the terminal show it. No scope or folder limit applies to the owner. */
 export function ownerHistory(vaults: Vaults, audit: AuditLog) {
   const pipeline = actionPipeline({
+    actions: [undoWrite],
     vaults,
     audit,
     scopes: SCOPES,
@@ -42,7 +44,7 @@ export function ownerHistory(vaults: Vaults, audit: AuditLog) {
     const { id, sequence, startedAt, author, undoes, undoneBy } = write;
     const { action = "write", clientId = author } = (write.record ?? {}) as Partial<AuditEntry>;
     const changes = vaults.history.changesOf(write);
-    const notes = changes.filter(isNoteChange).map(({ path }) => path);
+    const notes = changedPaths(changes);
     return {
       writeId: id,
       sequence,

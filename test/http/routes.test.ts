@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ACTIONS } from "../../src/actions/catalog.js";
+import { actions } from "../../src/actions/core/toolset.js";
 import { connected, type Json, readJson } from "../support/caller.js";
 import { startFacade } from "../support/facade.js";
 
@@ -25,7 +25,7 @@ test("OpenAPI and the manifest describe each allowed action, and nothing of the 
   const { url } = await startFacade({ prefix: "/notes" });
   const openApi = await fetch(`${url}/openapi.json`).then(readJson);
   const manifest = await fetch(`${url}/.well-known/obsidian-chatgpt-manifest.json`).then(readJson);
-  const names = ACTIONS.map(({ name }) => name);
+  const names = actions.map(({ name }) => name);
   expect(openApi).toMatchObject({ openapi: "3.1.0", servers: [{ url }] });
   expect(Object.keys(openApi.paths)).toEqual(names.map((name) => `/chatgpt/actions/${name}`));
   expect(openApi.paths["/chatgpt/actions/fetch"].post).toMatchObject({

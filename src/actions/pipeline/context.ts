@@ -13,7 +13,7 @@ export function readContext(
   vaults: VaultSet,
   vault: VaultView,
   urlOf: NoteUrl,
-): Omit<ActionContext, "caller" | "write"> {
+): Omit<ActionContext, "caller" | "write" | "wikiDefaults"> {
   return {
     vaults,
     vault,

@@ -4,9 +4,9 @@ import type { Log } from "../../base/log.js";
 import { type Caller, READ, type Scope } from "../../base/scopes.js";
 import { VaultError } from "../../vault/errors.js";
 import type { Vaults } from "../../vault/vaults.js";
+import type { WikiDefaults } from "../../vault/wiki/layout.js";
 import { InterruptedWriteError } from "../../vault/writes/writer.js";
 import { type Action, scopeFor } from "../action.js";
-import { ACTIONS } from "../catalog.js";
 import { type Envelope, type ErrorCode, failure } from "../envelope.js";
 import type { NoteUrl } from "../note-urls.js";
 import { type Attempt, auditEntry } from "./audit.js";
@@ -17,6 +17,7 @@ import { validate } from "./validate.js";
 import { writeFor } from "./write.js";
 
 export interface PipelineOptions {
+  actions: Action[];
   vaults: Vaults;
   audit: AuditLog;
   /** With `ceiling`, the most that any caller may do. */
@@ -26,6 +27,7 @@ export interface PipelineOptions {
   scopeSetting?: string;
   noteUrl: NoteUrl;
   callsPerMinute: number;
+  wikiDefaults?: WikiDefaults;
 }
 
 export interface Call {
@@ -47,8 +49,17 @@ export type Pipeline = ReturnType<typeof actionPipeline>;
 
 /** Every call, over any transport, goes through here: scope, validate, run, audit, envelope. */
 export function actionPipeline(options: PipelineOptions) {
-  const { vaults, audit, scopes, ceiling, scopeSetting = "CHATGPT_FACADE_SCOPES", noteUrl, callsPerMinute } = options;
-  const offered = ACTIONS.filter((action) => scopes.includes(scopeFor(action, scopes)));
+  const {
+    actions,
+    vaults,
+    audit,
+    scopes,
+    ceiling,
+    scopeSetting = "CHATGPT_FACADE_SCOPES",
+    noteUrl,
+    callsPerMinute,
+  } = options;
+  const offered = actions.filter((action) => scopes.includes(scopeFor(action, scopes)));
   const countCall = rateLimiter(callsPerMinute);
   const vaultsOf = (caller: Caller) => vaults.within(ceiling, caller.limits ?? {});
 
@@ -82,7 +93,8 @@ export function actionPipeline(options: PipelineOptions) {
     const everywhere = input.vault === "*" && action.spansVaults;
     const vault = everywhere ? reach.view() : chooseVault(reach, input.vault || basis?.vault, attempt.target);
     attempt.vault = everywhere ? "*" : vault.id;
-    const context = { ...readContext(reach, vault, noteUrl), caller, write: writeFor(attempt, input, vault, audit) };
+    const write = writeFor(attempt, input, vault, audit);
+    const context = { ...readContext(reach, vault, noteUrl), caller, write, wikiDefaults: options.wikiDefaults ?? {} };
     const { dryRun: _dryRun, requestId: _requestId, ...own } = input;
     return { input: own, context, vault: attempt.vault };
   }
@@ -109,7 +121,7 @@ export function actionPipeline(options: PipelineOptions) {
 
   async function run(call: Call): Promise<Answer> {
     const { caller, input, log } = call;
-    const action = ACTIONS.find(({ name }) => name === call.action);
+    const action = actions.find(({ name }) => name === call.action);
     if (!action) {
       const message = `Unknown action. The actions are: ${offered.map(({ name }) => name).join(", ")}.`;
       return { envelope: failure(call.action, "invalid_input", message) };
@@ -124,7 +136,7 @@ export function actionPipeline(options: PipelineOptions) {
     return answer;
   }
 
-  return { run, offered, vaultsOf, status: () => vaults.status(ceiling) };
+  return { run, actions, offered, vaultsOf, status: () => vaults.status(ceiling) };
 }
 
 function asRefusal(error: unknown, { name }: Action, log: Log): Refusal {

@@ -2,28 +2,35 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import { SetupError } from "../../base/errors.js";
 import { READ, SCOPES } from "../../base/scopes.js";
+import { FACADE_TOOLSETS, TOOLSETS, type Toolset } from "../../base/toolsets.js";
 import { DEFAULT_RETENTION } from "../../vault/writes/retention.js";
 import type { Variables } from "./sources.js";
-import { folderList, json, listOf, origin, path, publicUrl, timeZone, wholeNumber } from "./values.js";
+import { flag, folderList, listOf, origin, path, publicUrl, timeZone, wholeNumber } from "./values.js";
+import { VAULT_SETTINGS } from "./vault-schema.js";
+import { WIKI_SETTINGS } from "./wiki.js";
 
 const TEN_YEARS = 10 * 365 * 24 * 60 * 60;
 const LOG_LEVELS = { debug: "debug", info: "info", notice: "info", warn: "warn", warning: "warn", error: "error" };
 
-export const VAULT_ID = /^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u;
-
-const vaultList = z.array(z.object({ id: z.string().regex(VAULT_ID), name: z.string().min(1).optional(), path }));
 const seconds = (least: number, usual: number) =>
   wholeNumber(least, TEN_YEARS).default(usual).describe(`a number of seconds from ${least}, such as ${usual}`);
-const flag = (usual: boolean) => z.stringbool().default(usual).describe("true or false");
+/** The others build on `core`, so it is always there. */
+const toolsets = (allowed: readonly Toolset[], usual: readonly Toolset[]) =>
+  listOf(
+    z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum([...allowed, "all"])),
+  )
+    .transform((given) => allowed.filter((name) => name === "core" || given.includes(name) || given.includes("all")))
+    .default([...usual])
+    .describe(`all, or some of ${allowed.join(",")}`);
 const FOLDERS = "folders from the top of the vault, separated by commas, such as Private,work:Clients/Old";
 
 /** Each description finishes the sentence "NAME has to be …". */
 const schema = z.object({
-  OBSIDIAN_VAULT_PATH: path.optional(),
-  OBSIDIAN_VAULTS: json
-    .pipe(vaultList)
-    .default([])
-    .describe('a JSON list of vaults with a one-word id and a path, such as [{"id":"work","path":"~/Work"}]'),
+  ...VAULT_SETTINGS,
+  ...WIKI_SETTINGS,
   OBSIDIAN_ENABLE_CACHE: flag(true),
   OBSIDIAN_CACHE_REFRESH_INTERVAL_MIN: z.coerce
     .number()
@@ -38,6 +45,7 @@ const schema = z.object({
   VAULTGATE_HISTORY_MAX_MB: wholeNumber(1, 1e6)
     .default(DEFAULT_RETENTION.maxBytes / 2 ** 20)
     .describe("megabytes, such as 1024"),
+  VAULTGATE_TOOLSETS: toolsets(TOOLSETS, TOOLSETS),
   VAULTGATE_READ_ONLY: flag(false),
   TZ: timeZone.optional().describe("a time zone, such as Europe/Berlin"),
   CHATGPT_FACADE_PUBLIC_URL: publicUrl
@@ -59,9 +67,7 @@ const schema = z.object({
     .transform((given) => SCOPES.filter((scope) => scope === READ || given.includes(scope)))
     .default([READ])
     .describe(`some or all of ${SCOPES.join(",")}`),
-  CHATGPT_FACADE_TOOLSETS: listOf(z.string().toLowerCase().pipe(z.literal("core")))
-    .optional()
-    .describe("core, the one toolset of this version"),
+  CHATGPT_FACADE_TOOLSETS: toolsets(FACADE_TOOLSETS, ["core"]),
   CHATGPT_FACADE_TOKEN_TTL_SECONDS: seconds(1, 3600),
   CHATGPT_FACADE_REFRESH_TOKEN_TTL_SECONDS: seconds(1, 2_592_000),
   CHATGPT_FACADE_REFRESH_GRACE_SECONDS: seconds(0, 600),

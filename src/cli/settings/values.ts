@@ -13,6 +13,8 @@ export const path = z
 export const wholeNumber = (least: number, most: number) =>
   z.string().regex(/^\d+$/).transform(Number).pipe(z.number().min(least).max(most));
 
+export const flag = (usual: boolean) => z.stringbool().default(usual).describe("true or false");
+
 export const listOf = <Item>(item: z.ZodType<Item, string>) =>
   z
     .string()

@@ -4,9 +4,10 @@ import { errorCode, SetupError } from "../../base/errors.js";
 import { packagePath } from "../../base/package.js";
 import { foldName } from "../../vault/paths.js";
 import type { VaultSpec } from "../../vault/vaults.js";
-import { type Settings, VAULT_ID } from "./schema.js";
+import type { Settings } from "./schema.js";
 import type { Variables } from "./sources.js";
 import { path as pathValue } from "./values.js";
+import { VAULT_ID } from "./vault-schema.js";
 
 export interface NamedVault extends VaultSpec {
   /** The variable that named it. */

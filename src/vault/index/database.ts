@@ -5,7 +5,7 @@ import { errorCode } from "../../base/errors.js";
 import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 5;
+export const INDEX_VERSION = 6;
 
 /** The system caches the file as well, and that memory is not counted against the process. */
 const CACHE_KB = 4000;
@@ -16,7 +16,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS notes (
     id INTEGER PRIMARY KEY CHECK (id <= ${MAX_NOTE_ID}),
     path TEXT NOT NULL UNIQUE, folded_path TEXT NOT NULL, folded_title TEXT NOT NULL,
-    modified REAL NOT NULL, length INTEGER NOT NULL,
+    modified REAL NOT NULL, created REAL NOT NULL, size INTEGER NOT NULL, length INTEGER NOT NULL,
     change INTEGER NOT NULL, -- the index's count of changes when this row was written
     stamp TEXT,   -- the file's size, times and inode when it was read; null to have it read again
     revision TEXT -- null when its text could not be read

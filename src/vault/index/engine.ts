@@ -2,6 +2,8 @@ import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
 import { configReader } from "../store/config-files.js";
 import type { TaskSettings } from "../tasks/settings.js";
+import { dataviewQueries } from "./dataview.js";
+import { linkQueries } from "./link-queries.js";
 import { lister } from "./listing.js";
 import { noteQueries } from "./note-query.js";
 import { noteRows } from "./note-rows.js";
@@ -26,11 +28,16 @@ export function indexEngine(db: Database, { root, taskDefaults }: EngineSetup, h
   const words = wordIndex(db);
   const { list, count } = taskQueries(db);
   const { unlistedIn, ...upkeep } = reconciler(db, root, noteRows(db, tasks), words, hooks);
+  const readConfig = configReader(root);
+  const search = searcher(db, words, readConfig);
+  const links = linkQueries({ db, words, search, readConfig });
   return {
     ...upkeep,
+    ...links,
+    ...dataviewQueries({ db, hooks, links }),
     ...noteQueries(db, unlistedIn),
     list: lister(db),
-    search: searcher(db, words, configReader(root)),
+    search,
     listTasks(area: Area, settings: TaskSettings, request: TaskListRequest) {
       tasks.follow(settings);
       return list(area, request);

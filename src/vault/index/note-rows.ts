@@ -16,10 +16,10 @@ export function noteRows(db: Database, tasks: TaskRows) {
   const select = db.prepare<[string], { id: number; revision: string | null }>(
     "SELECT id, revision FROM notes WHERE path = ?",
   );
-  const touch = db.prepare("UPDATE notes SET modified = ?, stamp = ? WHERE id = ?");
+  const touch = db.prepare("UPDATE notes SET modified = ?, created = ?, stamp = ? WHERE id = ?");
   const insertNote = db.prepare(`
-    INSERT INTO notes (id, path, folded_path, folded_title, modified, stamp, revision, change, length)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+    INSERT INTO notes (id, path, folded_path, folded_title, modified, created, size, stamp, revision, change, length)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
   const insertText = db.prepare("INSERT INTO texts (note_id, layout, text) VALUES (?, ?, ?)");
   const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?)");
   const insertProperty = db.prepare("INSERT OR IGNORE INTO properties VALUES (?, ?, ?)");
@@ -53,7 +53,7 @@ export function noteRows(db: Database, tasks: TaskRows) {
       return removeNote(known?.id, change);
     }
     if (known?.revision === (content?.revision ?? null)) {
-      touch.run(modified, stamp, known.id);
+      touch.run(modified, version.created, stamp, known.id);
       return false;
     }
     if (!removeNote(known?.id, change)) removeOther.run(path);
@@ -61,7 +61,7 @@ export function noteRows(db: Database, tasks: TaskRows) {
     return true;
   }
 
-  function addNote({ path, modified, stamp, content }: Version, change: number): void {
+  function addNote({ path, modified, created, size, stamp, content }: Version, change: number): void {
     const note = parseNote(content?.text ?? "");
     const { text, layout } = searchedParts(note, content?.bytes ?? Buffer.alloc(0));
     // Ids are used again, so that arrays by id stay as small as the vault.
@@ -69,7 +69,8 @@ export function noteRows(db: Database, tasks: TaskRows) {
     if (freeId !== null) takeId.run(freeId);
     const names = [path, foldName(path), foldName(noteTitle(path))];
     const id = Number(
-      insertNote.run(freeId, names, modified, stamp, content?.revision ?? null, change, text.length).lastInsertRowid,
+      insertNote.run(freeId, names, modified, created, size, stamp, content?.revision ?? null, change, text.length)
+        .lastInsertRowid,
     );
     insertText.run(id, JSON.stringify(layout), text);
     for (const tag of note.tags.slice(0, MAX_TAGS)) insertTag.run(id, foldName(tag));

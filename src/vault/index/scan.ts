@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { isDotPath, isNotePath, joinPath } from "../paths.js";
+import { isCanvasPath, isDotPath, isNotePath, joinPath } from "../paths.js";
 import { isMissing } from "../store/failures.js";
 import { checkNoteSize, decodeNote, revisionOf } from "../store/note-bytes.js";
 import { CLOCK_GRAIN_MS, READ_PLAIN_FILE } from "../store/read.js";
@@ -11,9 +11,11 @@ export interface Version {
   path: string;
   type: EntryType;
   modified: number;
+  created: number;
+  size: number;
   /** Changes whenever the entry does. Null to have it read again. */
   stamp: string | null;
-  /** Absent when a note could not be read as text; it is then found by its name alone. */
+  /** For a note or a canvas. Absent when it could not be read as text; it is then found by its name alone. */
   content?: { text: string; bytes: Buffer; revision: string };
 }
 
@@ -76,20 +78,23 @@ function stampOf(stats: Stats): string {
 /** Returns `undefined` only for what is gone. A note that cannot be read is tried again next time. */
 export function readVersion(root: string, path: string): Version | undefined {
   const file = join(root, path);
-  let modified = 0;
+  let facts = { modified: 0, created: 0, size: 0 };
   try {
     if (!isInReach(root, path)) return undefined;
     const stats = lstatSync(file);
     const type = typeOf(path, stats);
-    modified = stats.mtimeMs;
-    if (type !== "note") return type && { path, type, modified, stamp: stampOf(stats) };
+    // Some file systems keep no creation time.
+    facts = { modified: stats.mtimeMs, created: stats.birthtimeMs || stats.mtimeMs, size: stats.size };
+    if (!type) return undefined;
+    if (type === "folder" || !(type === "note" || isCanvasPath(path)))
+      return { path, type, ...facts, stamp: stampOf(stats) };
     checkNoteSize(path, stats.size);
     const bytes = readFileSync(file, READ_PLAIN_FILE);
     const coarseAndFresh = stats.ctimeMs % 10 === 0 && Math.abs(Date.now() - stats.ctimeMs) < CLOCK_GRAIN_MS;
     const content = { text: decodeNote(path, bytes), bytes, revision: revisionOf(bytes) };
-    return { path, type, modified, stamp: coarseAndFresh ? null : stampOf(stats), content };
+    return { path, type, ...facts, stamp: coarseAndFresh ? null : stampOf(stats), content };
   } catch (error) {
     if (isMissing(error)) return undefined;
-    return { path, type: isNotePath(path) ? "note" : "attachment", modified, stamp: null };
+    return { path, type: isNotePath(path) ? "note" : "attachment", ...facts, stamp: null };
   }
 }

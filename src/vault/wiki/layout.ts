@@ -1,0 +1,2 @@
+/** What the server's settings say of the wiki. */
+export type WikiDefaults = { root?: string };
