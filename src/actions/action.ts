@@ -11,6 +11,12 @@ export interface Outcome {
   data: Record<string, unknown>;
 }
 
+/** Travels beside the envelope, and so outside its limit of size. */
+export interface Image {
+  bytes: Buffer;
+  mimeType: string;
+}
+
 export interface ActionContext {
   caller: Caller;
   vaults: VaultSet;
@@ -48,7 +54,7 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output extends 
     vaults: VaultSet,
     caller: Caller,
   ): Promise<{ vault: string; scope: Scope; target?: string }>;
-  run(input: z.output<Input>, context: ActionContext): Promise<z.output<Output> & Outcome>;
+  run(input: z.output<Input>, context: ActionContext): Promise<z.output<Output> & Outcome & { image?: Image }>;
 }
 
 /** A path, a heading, a date or the like. Only a note's own text may be longer. */

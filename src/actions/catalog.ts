@@ -1,8 +1,9 @@
 import { TOOLSETS, type Toolset } from "../base/toolsets.js";
 import type { Action } from "./action.js";
+import type { Offers } from "./offers.js";
 
 /** A server loads only the toolsets that it offers. */
-const LOADERS: Record<Toolset, () => Promise<{ actions: Action[] }>> = {
+const LOADERS: Record<Toolset, () => Promise<Offers>> = {
   core: () => import("./core/toolset.js"),
   notes: () => import("./notes/toolset.js"),
   links: () => import("./links/toolset.js"),
@@ -12,7 +13,16 @@ const LOADERS: Record<Toolset, () => Promise<{ actions: Action[] }>> = {
 };
 
 /** In the order in which they are published. A later toolset may widen an action, by defining its name again. */
-export async function actionsOf(wanted: readonly Toolset[]): Promise<Action[]> {
+export async function offersOf(wanted: readonly Toolset[]): Promise<Required<Offers>> {
   const toolsets = await Promise.all(TOOLSETS.filter((name) => wanted.includes(name)).map((name) => LOADERS[name]()));
-  return [...new Map(toolsets.flatMap(({ actions }) => actions).map((action) => [action.name, action])).values()];
+  const byName = new Map(toolsets.flatMap(({ actions }) => actions).map((action) => [action.name, action]));
+  return {
+    actions: [...byName.values()],
+    resources: toolsets.flatMap(({ resources = [] }) => resources),
+    prompts: toolsets.flatMap(({ prompts = [] }) => prompts),
+  };
+}
+
+export async function actionsOf(wanted: readonly Toolset[]): Promise<Action[]> {
+  return (await offersOf(wanted)).actions;
 }

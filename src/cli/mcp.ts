@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { actionsOf } from "../actions/catalog.js";
+import { offersOf } from "../actions/catalog.js";
 import { obsidianUrl } from "../actions/note-urls.js";
 import { READ, SCOPES } from "../base/scopes.js";
 import { openServedCore } from "./core.js";
@@ -22,7 +22,7 @@ export async function run(args: string[], settings: Settings, variables: Variabl
   const scopes = settings.VAULTGATE_READ_ONLY ? ([READ] as const) : SCOPES;
   const pipeline = actionPipeline({
     ...core,
-    actions: await actionsOf(settings.VAULTGATE_TOOLSETS),
+    ...(await offersOf(settings.VAULTGATE_TOOLSETS)),
     scopes,
     scopeSetting: "VAULTGATE_READ_ONLY",
     noteUrl: obsidianUrl,

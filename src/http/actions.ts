@@ -16,8 +16,12 @@ export async function actionRoutes(app: FastifyInstance, { pipeline, oauth }: Fa
 
   async function answer(request: FastifyRequest, reply: FastifyReply, asked: Asked): Promise<FastifyReply> {
     const answered = await pipeline.run({ ...asked, caller: callerOf(request), log: request.log });
-    const { envelope } = answered;
+    const { envelope, image } = answered;
     advise(reply, answered);
+    // A model cannot look at base64 inside JSON, so the bytes go only to a program that asks for them alone.
+    if (image && request.headers.accept?.startsWith("image/")) {
+      return reply.type(image.mimeType).header("content-security-policy", "sandbox").send(image.bytes);
+    }
     return reply.code(envelope.success ? 200 : HTTP_STATUS[envelope.error.code]).send(envelope);
   }
 

@@ -1,13 +1,16 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import type { Image } from "../actions/action.js";
 import type { Answer, Call, Pipeline } from "../actions/pipeline/pipeline.js";
 import { VERSION } from "../base/package.js";
 import { DANGEROUS_WRITE } from "../base/scopes.js";
 import { instructions } from "./instructions.js";
+import { servePrompts } from "./prompts.js";
+import { serveResources } from "./resources.js";
 import { toolOf } from "./tools.js";
 
 export interface McpSession extends Pick<Call, "caller" | "log"> {
-  /** Whether the client may be about to ask for the instructions, which take a look at each vault's settings. */
-  mayGreet: boolean;
+  /** A server made for one tool call is spared the instructions, which read each vault's settings, and all else. */
+  isForOneCall: boolean;
   /** Sees every answer, and may return `_meta` for the tool result. */
   onAnswer?(answer: Answer): Record<string, unknown> | undefined;
 }
@@ -19,10 +22,10 @@ export function mcpServers(
 ): (session: McpSession) => Promise<Server> {
   const tools = pipeline.offered.map((action) => ({ scope: action.scope, tool: toolOf(action, usesOAuth) }));
 
-  return async ({ caller, log, mayGreet, onAnswer }) => {
+  return async ({ caller, log, isForOneCall, onAnswer }) => {
     const server = new Server(
       { name: "vaultgate", title: "Vaultgate", version: VERSION },
-      { capabilities: { tools: {} }, instructions: mayGreet ? await instructions(pipeline, caller) : undefined },
+      { capabilities: { tools: {} }, instructions: isForOneCall ? undefined : await instructions(pipeline, caller) },
     );
 
     // A tool that the grant lacks is listed so that the client can ask for more, unless it is one that destroys.
@@ -34,19 +37,25 @@ export function mcpServers(
 
     server.setRequestHandler("tools/call", async ({ params }): Promise<CallToolResult> => {
       const answer = await pipeline.run({ action: params.name, input: params.arguments ?? {}, caller, log });
-      const { envelope } = answer;
+      const { envelope, image } = answer;
       if (!envelope.success && !pipeline.actions.some(({ name }) => name === params.name)) {
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, envelope.error.message);
       }
       const _meta = onAnswer?.(answer);
       return {
-        content: [{ type: "text", text: JSON.stringify(envelope) }],
+        content: [{ type: "text", text: JSON.stringify(envelope) }, ...(image ? [imageContent(image)] : [])],
         structuredContent: { ...envelope },
         ...(!envelope.success && { isError: true }),
         ...(_meta && { _meta }),
       };
     });
 
+    if (!isForOneCall && pipeline.resources.length > 0) serveResources(server, pipeline, { caller, log });
+    if (!isForOneCall && pipeline.prompts.length > 0) servePrompts(server, pipeline.prompts);
     return server;
   };
+}
+
+function imageContent({ bytes, mimeType }: Image) {
+  return { type: "image", data: bytes.toString("base64"), mimeType } as const;
 }

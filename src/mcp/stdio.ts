@@ -8,5 +8,5 @@ export function serveOverStdio(pipeline: Pipeline, caller: Caller, log: Log): St
   const serverFor = mcpServers(pipeline, { usesOAuth: false });
   // The SDK's messages can quote what the client sent, so only their kind is logged.
   const onerror = ({ name }: Error) => log.warn({ error: name }, "could not handle a message");
-  return serveStdio(() => serverFor({ caller, log, mayGreet: true }), { onerror });
+  return serveStdio(() => serverFor({ caller, log, isForOneCall: false }), { onerror });
 }

@@ -18,9 +18,9 @@ export function streamableHttp(pipeline: Pipeline) {
   async function serve(
     request: Request,
     parsedBody: unknown,
-    context: Omit<McpSession, "mayGreet">,
+    context: Omit<McpSession, "isForOneCall">,
   ): Promise<Response> {
-    const session = { ...context, mayGreet: !(isRecord(parsedBody) && parsedBody.method === "tools/call") };
+    const session = { ...context, isForOneCall: isRecord(parsedBody) && parsedBody.method === "tools/call" };
     if (!(await isLegacyRequest(request, parsedBody))) {
       const authInfo = { token: "", clientId: context.caller.clientId, scopes: [], extra: { session } };
       return modern.fetch(request, { parsedBody, authInfo });

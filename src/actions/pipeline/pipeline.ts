@@ -3,21 +3,24 @@ import type { Limits } from "../../base/limits.js";
 import type { Log } from "../../base/log.js";
 import { type Caller, READ, type Scope } from "../../base/scopes.js";
 import { VaultError } from "../../vault/errors.js";
+import type { VaultSet } from "../../vault/vault-set.js";
 import type { Vaults } from "../../vault/vaults.js";
+import type { VaultView } from "../../vault/view.js";
 import type { WikiDefaults } from "../../vault/wiki/layout.js";
 import { InterruptedWriteError } from "../../vault/writes/writer.js";
-import { type Action, scopeFor } from "../action.js";
+import { type Image, scopeFor } from "../action.js";
 import { type Envelope, type ErrorCode, failure } from "../envelope.js";
 import type { NoteUrl } from "../note-urls.js";
+import type { Offers } from "../offers.js";
 import { type Attempt, auditEntry } from "./audit.js";
 import { chooseVault, readContext } from "./context.js";
 import { rateLimiter } from "./rate-limit.js";
 import { type Hints, Refusal } from "./refusal.js";
+import { findResource, partsOf } from "./resources.js";
 import { validate } from "./validate.js";
 import { writeFor } from "./write.js";
 
-export interface PipelineOptions {
-  actions: Action[];
+export interface PipelineOptions extends Offers {
   vaults: Vaults;
   audit: AuditLog;
   /** With `ceiling`, the most that any caller may do. */
@@ -39,7 +42,7 @@ export interface Call {
   unreadable?: VaultError;
 }
 
-export type Answer = { envelope: Envelope } & Hints;
+export type Answer = { envelope: Envelope; image?: Image } & Hints;
 
 const DENIALS: ErrorCode[] = ["insufficient_scope", "forbidden", "rate_limited"];
 /** Of the calls past a minute's limit, only so many are audited, or a runaway client could fill the disk. */
@@ -51,6 +54,8 @@ export type Pipeline = ReturnType<typeof actionPipeline>;
 export function actionPipeline(options: PipelineOptions) {
   const {
     actions,
+    resources = [],
+    prompts = [],
     vaults,
     audit,
     scopes,
@@ -63,7 +68,13 @@ export function actionPipeline(options: PipelineOptions) {
   const countCall = rateLimiter(callsPerMinute);
   const vaultsOf = (caller: Caller) => vaults.within(ceiling, caller.limits ?? {});
 
-  function checkRate(attempt: Attempt): void {
+  const contextOf = (caller: Caller, reach: VaultSet, vault: VaultView) => ({
+    ...readContext(reach, vault, noteUrl),
+    caller,
+    wikiDefaults: options.wikiDefaults ?? {},
+  });
+
+  function checkRate(attempt: Pick<Attempt, "caller" | "isUnaudited">): void {
     const { excess = 0, retryAfterSeconds } = countCall(attempt.caller.grantId) ?? {};
     if (excess === 0) return;
     attempt.isUnaudited = excess > AUDITED_EXCESS;
@@ -94,12 +105,12 @@ export function actionPipeline(options: PipelineOptions) {
     const vault = everywhere ? reach.view() : chooseVault(reach, input.vault || basis?.vault, attempt.target);
     attempt.vault = everywhere ? "*" : vault.id;
     const write = writeFor(attempt, input, vault, audit);
-    const context = { ...readContext(reach, vault, noteUrl), caller, write, wikiDefaults: options.wikiDefaults ?? {} };
+    const context = { ...contextOf(caller, reach, vault), write };
     const { dryRun: _dryRun, requestId: _requestId, ...own } = input;
     return { input: own, context, vault: attempt.vault };
   }
 
-  async function perform(attempt: Attempt, { unreadable }: Call): Promise<Envelope> {
+  async function perform(attempt: Attempt, { unreadable }: Call): Promise<Answer> {
     checkRate(attempt);
     const understood = unreadable ? Promise.reject(unreadable) : understand(attempt);
     // A caller without the right is told just that, whatever else is wrong with its call.
@@ -107,11 +118,12 @@ export function actionPipeline(options: PipelineOptions) {
     const refusal = refuseScope(attempt);
     if (refusal) throw refusal;
     const { input, context, vault } = await understood;
-    return { success: true, action: attempt.action.name, vault, ...(await attempt.action.run(input, context)) };
+    const { image, ...outcome } = await attempt.action.run(input, context);
+    return { envelope: { success: true, action: attempt.action.name, vault, ...outcome }, image };
   }
 
   async function refuse(attempt: Attempt, error: unknown, log: Log): Promise<Answer> {
-    const { code, message, hints } = asRefusal(error, attempt.action, log);
+    const { code, message, hints } = asRefusal(error, attempt.action.name, log);
     if (attempt.action.scope !== READ && !attempt.isUnaudited && !(error instanceof InterruptedWriteError)) {
       const entry = auditEntry(attempt, { status: DENIALS.includes(code) ? "denied" : "error", error: code });
       await audit.append(entry).catch((err) => log.error({ err, entry }, "could not audit a refused write"));
@@ -127,22 +139,46 @@ export function actionPipeline(options: PipelineOptions) {
       return { envelope: failure(call.action, "invalid_input", message) };
     }
     const attempt: Attempt = { action, caller, input, needed: scopeFor(action, caller.scopes) };
-    const answer = await perform(attempt, call).then(
-      (envelope): Answer => ({ envelope }),
-      (error) => refuse(attempt, error, log),
-    );
+    const answer = await perform(attempt, call).catch((error) => refuse(attempt, error, log));
     const outcome = answer.envelope.success ? "ok" : answer.envelope.error.code;
     log.info({ action: action.name, clientId: caller.clientId, outcome }, "action");
     return answer;
   }
 
-  return { run, actions, offered, vaultsOf, status: () => vaults.status(ceiling) };
+  /** Rejects with a `Refusal`. Every caller may read, so there is no scope to check. */
+  async function readResource(uri: string, { caller, log }: Pick<Call, "caller" | "log">): Promise<string[]> {
+    const line = { action: "resources/read", clientId: caller.clientId, outcome: "ok" };
+    try {
+      checkRate({ caller });
+      const { resource, path } = findResource(resources, uri);
+      const reach = vaultsOf(caller);
+      const context = contextOf(caller, reach, chooseVault(reach, undefined, path));
+      return partsOf(await resource.read(context.address(path), context), uri);
+    } catch (error) {
+      const refusal = asRefusal(error, line.action, log);
+      line.outcome = refusal.code;
+      throw refusal;
+    } finally {
+      log.info(line, "action");
+    }
+  }
+
+  return {
+    run,
+    readResource,
+    actions,
+    offered,
+    resources,
+    prompts: prompts.filter(({ scope }) => scopes.includes(scope)),
+    vaultsOf,
+    status: () => vaults.status(ceiling),
+  };
 }
 
-function asRefusal(error: unknown, { name }: Action, log: Log): Refusal {
+function asRefusal(error: unknown, action: string, log: Log): Refusal {
   if (error instanceof Refusal) return error;
   const isExpected = error instanceof VaultError;
-  if (!isExpected || error.cause) log.error({ action: name, err: error }, "action failed");
+  if (!isExpected || error.cause) log.error({ action, err: error }, "action failed");
   if (isExpected) return new Refusal(error.code, error.message);
   return new Refusal("unavailable", "The server failed unexpectedly. Its log tells the owner why.");
 }
