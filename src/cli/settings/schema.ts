@@ -1,13 +1,14 @@
-import envPaths from "env-paths";
 import { z } from "zod";
 import { SetupError } from "../../base/errors.js";
 import { READ, SCOPES } from "../../base/scopes.js";
 import { FACADE_TOOLSETS, TOOLSETS, type Toolset } from "../../base/toolsets.js";
 import { DEFAULT_RETENTION } from "../../vault/writes/retention.js";
 import type { Variables } from "./sources.js";
-import { flag, folderList, listOf, origin, path, publicUrl, timeZone, wholeNumber } from "./values.js";
+import { flag, folderList, listOf, origin, path, publicUrl, stateFolder, timeZone, wholeNumber } from "./values.js";
 import { VAULT_SETTINGS } from "./vault-schema.js";
 import { WIKI_SETTINGS } from "./wiki.js";
+
+export const LOCAL_PORTS = [3010, 3011, 3012, 3013];
 
 const TEN_YEARS = 10 * 365 * 24 * 60 * 60;
 const LOG_LEVELS = { debug: "debug", info: "info", notice: "info", warn: "warn", warning: "warn", error: "error" };
@@ -25,6 +26,8 @@ const toolsets = (allowed: readonly Toolset[], usual: readonly Toolset[]) =>
     .transform((given) => allowed.filter((name) => name === "core" || given.includes(name) || given.includes("all")))
     .default([...usual])
     .describe(`all, or some of ${allowed.join(",")}`);
+const host = z.ipv4().or(z.ipv6()).or(z.hostname()).default("127.0.0.1").describe("an address, such as 127.0.0.1");
+const port = wholeNumber(1, 65_535);
 const FOLDERS = "folders from the top of the vault, separated by commas, such as Private,work:Clients/Old";
 
 /** Each description finishes the sentence "NAME has to be …". */
@@ -38,7 +41,7 @@ const schema = z.object({
     .max(10_080)
     .default(10)
     .describe("minutes, such as 10"),
-  VAULTGATE_STATE_DIR: path.default(() => envPaths("vaultgate", { suffix: "" }).data),
+  VAULTGATE_STATE_DIR: stateFolder,
   VAULTGATE_HIDDEN_FOLDERS: folderList.optional().describe(FOLDERS),
   VAULTGATE_WRITE_FOLDERS: folderList.optional().describe(FOLDERS),
   VAULTGATE_HISTORY_DAYS: wholeNumber(7, 3650).default(DEFAULT_RETENTION.days).describe("days from 7, such as 30"),
@@ -51,13 +54,8 @@ const schema = z.object({
   CHATGPT_FACADE_PUBLIC_URL: publicUrl
     .optional()
     .describe("an HTTPS URL (or HTTP on loopback) without /mcp or a query, such as https://notes.example.com/obsidian"),
-  CHATGPT_FACADE_HOST: z
-    .ipv4()
-    .or(z.ipv6())
-    .or(z.hostname())
-    .default("127.0.0.1")
-    .describe("an address, such as 127.0.0.1"),
-  CHATGPT_FACADE_PORT: wholeNumber(1, 65_535).default(3020).describe("a port from 1 to 65535, such as 3020"),
+  CHATGPT_FACADE_HOST: host,
+  CHATGPT_FACADE_PORT: port.default(3020).describe("a port from 1 to 65535, such as 3020"),
   CHATGPT_FACADE_ADMIN_SECRET: z
     .string()
     .min(16)
@@ -77,6 +75,16 @@ const schema = z.object({
     .default(1200)
     .describe("calls a minute, such as 1200, or 0 for no limit"),
   CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK: flag(false),
+  MCP_TRANSPORT_TYPE: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["stdio", "http"]))
+    .default("stdio")
+    .describe("stdio or http"),
+  MCP_HTTP_HOST: host,
+  /** With none, the first free one of `LOCAL_PORTS`. */
+  MCP_HTTP_PORT: port.optional().describe("a port from 1 to 65535, such as 3010"),
+  MCP_AUTH_KEY: z.string().optional(),
   MCP_ALLOWED_ORIGINS: listOf(origin)
     .default([])
     .describe("origins separated by commas, such as https://app.example.com"),

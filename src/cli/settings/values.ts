@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import envPaths from "env-paths";
 import { z } from "zod";
 import { isLoopbackHost } from "../../base/loopback.js";
 
@@ -9,6 +10,8 @@ export const path = z
   .string()
   .min(1)
   .transform((text) => resolve(text.replace(/^~(?=$|[/\\])/, () => homedir())));
+
+export const stateFolder = path.default(() => envPaths("vaultgate", { suffix: "" }).data);
 
 export const wholeNumber = (least: number, most: number) =>
   z.string().regex(/^\d+$/).transform(Number).pipe(z.number().min(least).max(most));
