@@ -1,12 +1,12 @@
 import { createRequire } from "node:module";
-import type { CST } from "yaml";
+import type { CST, Document } from "yaml";
 import { type Lines, lineStart, lineText, withLineEnding } from "./lines.js";
 import { readPlainYaml } from "./plain-yaml.js";
 
-type Properties = Record<string, unknown>;
+export type Properties = Record<string, unknown>;
 
 /** Properties past this many characters of YAML are not read. The note's text is unaffected. */
-const MAX_YAML_LENGTH = 65_536;
+export const MAX_YAML_LENGTH = 65_536;
 const MAX_DEPTH = 32;
 const MAX_ALIASES = 100;
 
@@ -14,7 +14,7 @@ const MAX_ALIASES = 100;
 const YAML_OPTIONS = { uniqueKeys: false, resolveKnownTags: false, logLevel: "error" } as const;
 
 const require = createRequire(import.meta.url);
-const yamlLibrary = (): typeof import("yaml") => require("yaml");
+export const yamlLibrary = (): typeof import("yaml") => require("yaml");
 
 export function isFrontmatterFence(line: string): boolean {
   return /^---[ \t]*$/.test(line);
@@ -33,7 +33,7 @@ export function readProperties(note: Lines, bodyLine: number): Properties {
   if (bodyLine < 3) return {};
   let yaml = withLineEnding(note.text.slice(lineStart(note, 1), lineStart(note, bodyLine - 1)), "\n");
   if (yaml.length > MAX_YAML_LENGTH) yaml = yaml.slice(0, yaml.lastIndexOf("\n", MAX_YAML_LENGTH) + 1);
-  return readPlainYaml(yaml) ?? parseMapping(yaml) ?? salvage(yaml);
+  return readPlainYaml(yaml) ?? composeMapping(yaml)?.values ?? salvage(yaml);
 }
 
 /** The strings of a list property such as `tags`. Obsidian ignores the key's case, and takes a lone value as a list. */
@@ -46,12 +46,14 @@ export function listProperty(properties: Properties, name: string): string[] {
     .filter((value) => value !== "");
 }
 
-function parseMapping(yaml: string): Properties | undefined {
+/** The syntax tree and the values of YAML that is a mapping, or is empty. */
+export function composeMapping(yaml: string): { root: Document.Parsed["contents"]; values: Properties } | undefined {
   try {
     const [document] = new (yamlLibrary().Composer)(YAML_OPTIONS).compose(boundedSyntax(yaml), true);
     if (!document || document.errors.length > 0) return undefined;
-    const value = toJson(document.toJS(), 0) ?? {};
-    return typeof value === "object" && !Array.isArray(value) ? (value as Properties) : undefined;
+    const values = toJson(document.toJS(), 0) ?? {};
+    if (typeof values !== "object" || Array.isArray(values)) return undefined;
+    return { root: document.contents, values: values as Properties };
   } catch {
     // Too many aliases, too deep, or circular.
     return undefined;
@@ -79,11 +81,18 @@ function toJson(value: unknown, depth: number): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item, depth + 1)]));
 }
 
-/** Reads each top-level key alone, so that one mistake costs at most one property. */
-function salvage(yaml: string): Properties {
-  const entries = yaml.split(/\n(?=[^\s#\]}-])/);
-  return Object.fromEntries(entries.flatMap((entry) => Object.entries(parseMapping(entry) ?? readAsText(entry))));
+/** Broken YAML is taken one top-level key at a time, so that one mistake costs at most one property. */
+export function splitAtKeys(yaml: string): string[] {
+  return yaml.split(/(?<=\n)(?=[^\s#\]}-])/);
 }
+
+function salvage(yaml: string): Properties {
+  const parts = splitAtKeys(yaml).map((part) => composeMapping(part)?.values ?? readAsText(part));
+  return Object.fromEntries(parts.flatMap(Object.entries));
+}
+
+/** The key on a line that need not be valid YAML, and what follows it. */
+export const LOOSE_ENTRY = /^([\p{L}\p{N}_][^:\n]{0,200}):(?:\s(.*))?$/su;
 
 /** The usual mistakes are text that needed quotes (`title: a: b`, `- @name`) and lists indented with tabs. */
 function readAsText(entry: string): Properties {
@@ -91,7 +100,7 @@ function readAsText(entry: string): Properties {
     .split("\n")
     .map((line) => line.trim())
     .filter((line) => line !== "" && !line.startsWith("#"));
-  const [, key, value] = /^([\p{L}\p{N}_][^:]{0,200}):(?:\s(.*))?$/su.exec(first) ?? [];
+  const [, key, value] = LOOSE_ENTRY.exec(first) ?? [];
   if (key === undefined) return {};
   if (value !== undefined) return { [key.trim()]: value.trim() };
   const items = rest.filter((line) => /^-\s/.test(line)).map((line) => line.slice(2).trim());
