@@ -18,6 +18,7 @@ const MAX_TOKENS = 600_000;
 
 class TooIntricate extends Error {}
 
+const KEPT_AT_ANY_LEVEL = new Set(["inline", "list_item_open", "tr_open"]);
 const INTERRUPTS = { alt: ["paragraph", "blockquote", "list"] };
 const CHECKBOX = /\[(.)\](?=[ \t\n])/uy;
 const CALLOUT_TITLE = /\[![^\]\n]{1,100}\]/y;
@@ -31,7 +32,7 @@ class OutlineState extends MarkdownIt.StateBlock {
   override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
     if (nesting < 0) this.level--;
     const token: BlockToken = { type, tag, level: this.level, map: null, content: "", checkbox: undefined };
-    if (nesting >= 0 && (this.level === 0 || type === "inline" || type === "list_item_open")) this.kept.push(token);
+    if (nesting >= 0 && (this.level === 0 || KEPT_AT_ANY_LEVEL.has(type))) this.kept.push(token);
     if (this.kept.length > MAX_TOKENS) throw new TooIntricate();
     if (nesting > 0) this.level++;
     this.latest = token;
@@ -51,7 +52,7 @@ addRule("comment", delimitedBlock("comment", "%%"), INTERRUPTS);
 addRule("math", delimitedBlock("math", "$$"), INTERRUPTS);
 
 /**
- * The top-level blocks, list items and runs of text of `source`, whose line breaks must be `\n`, in order.
+ * The top-level blocks, list items, table rows and runs of text of `source`, whose line breaks must be `\n`, in order.
  * `undefined` if there are too many to hold.
  */
 export function tokenize(source: string): BlockToken[] | undefined {

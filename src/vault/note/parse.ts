@@ -1,8 +1,10 @@
 import { VaultError } from "../errors.js";
 import { findBodyLine, isFrontmatterFence, listProperty, readProperties } from "./frontmatter.js";
+import { type Mark, type Span, scanInline } from "./inline.js";
 import { isBlank, type Lines, lineEnd, lineStart, lineText, splitLines, withLineEnding } from "./lines.js";
 import { type BlockToken, tokenize } from "./markdown.js";
-import { collectTags } from "./tags.js";
+import { findPassages } from "./prose.js";
+import { collectTags, findInlineTags } from "./tags.js";
 
 /** Whole lines, 0-based. `lastLine` is the last one that is not blank. */
 export interface LineSpan {
@@ -45,6 +47,10 @@ export interface ParsedNote extends Lines {
   properties: Record<string, unknown>;
   tags: string[];
   aliases: string[];
+  /** The body's paragraphs, headings and table cells. Outside tables they are whole lines, with any `>` or `-`. */
+  passages: Span[];
+  /** The tags, links, code and the like in the passages. Both lists are empty if the note is not outlined. */
+  marks: Mark[];
   /** False for a note with too many lines to parse in bounded time and memory. Its lines and what follows then throw. */
   isOutlined: boolean;
   /** Those in quotes and lists start no section and are left out. */
@@ -85,13 +91,14 @@ export function parseNote(text: string): ParsedNote {
   const properties = readProperties(lines, bodyLine);
   const bodyStart = lineStart(lines, bodyLine);
   const aliases = [...new Set(listProperty(properties, "aliases"))];
-  const head = { text, bodyLine, bodyStart, properties, aliases };
+  const head = { text, bodyLine, bodyStart, properties, aliases, passages: [] as Span[], marks: [] as Mark[] };
   const tokens = lines.lineStarts.length <= MAX_LINES && tokenize(withLineEnding(text.slice(bodyStart), "\n") + PROBE);
   if (!tokens) return withoutOutline({ ...head, tags: collectTags(properties, []), isOutlined: false });
   const endsUnclosed = tokens.findLast((token) => token.level === 0)?.type !== "paragraph_open";
   if (!endsUnclosed) tokens.length -= 2;
-  const passages = tokens.filter((token) => token.type === "inline").map((token) => token.content);
-  const tags = collectTags(properties, passages);
+  head.passages = findPassages(lines, bodyLine, tokens);
+  head.marks = head.passages.flatMap((passage) => scanInline(text, passage));
+  const tags = collectTags(properties, findInlineTags(head));
   return Object.assign(
     head,
     { lineStarts: lines.lineStarts, tags, isOutlined: true, endsUnclosed },

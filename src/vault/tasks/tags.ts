@@ -1,5 +1,6 @@
 import { VaultError } from "../errors.js";
-import { collectTags } from "../note/tags.js";
+import { scanInline } from "../note/inline.js";
+import { collectTags, findInlineTags } from "../note/tags.js";
 import { foldName } from "../paths.js";
 import { lastField } from "./fields.js";
 
@@ -8,7 +9,8 @@ const TAG_LIKE_WORD = /`[^`]*`|\[\[[^[\]]*\]\]|(?:^|\s)(#[^\s`[]+)/g;
 
 /** The tags that Obsidian sees in a description, each with its `#`. */
 export function tagsIn(description: string): string[] {
-  return collectTags({}, [description]).map((name) => `#${name}`);
+  const marks = scanInline(description, { start: 0, end: description.length });
+  return collectTags({}, findInlineTags({ text: description, marks })).map((name) => `#${name}`);
 }
 
 /** Appends the tags that are not there yet. */
