@@ -12,7 +12,7 @@ import { indexProgress } from "./progress.js";
 import { publicUrlOf } from "./settings/addresses.js";
 import { ensureAdminSecret } from "./settings/admin-secret.js";
 import type { Settings } from "./settings/schema.js";
-import { checkReachable, type NamedVault } from "./settings/vaults.js";
+import { checkAnswering, checkReachable, type NamedVault } from "./settings/vaults.js";
 
 const SHUTDOWN_GRACE_MS = 5000;
 
@@ -20,11 +20,16 @@ type Address = { host: string; port: number };
 
 /** Wires the facade together and listens. Whatever was opened is closed again if that fails. */
 export async function startFacade(settings: Settings, named: NamedVault[], log: Logger, seams?: OAuthSeams) {
-  if (!settings.CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK) named.forEach(checkReachable);
+  if (!settings.CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK) {
+    named.forEach(checkReachable);
+    await Promise.all(named.map(checkAnswering));
+  }
   const publicUrl = publicUrlOf(settings);
   const address = { host: settings.CHATGPT_FACADE_HOST, port: settings.CHATGPT_FACADE_PORT };
   await checkCanListen(address);
-  const core = await openServedCore(settings, named, { log, onIndexProgress: indexProgress(log) });
+  // What is on the owner's screen is no hosted client's business.
+  const served = named.map((vault) => ({ ...vault, withoutApp: true }));
+  const core = await openServedCore(settings, served, { log, onIndexProgress: indexProgress(log) });
   const closers: (() => unknown)[] = [core.vaults.close];
   async function stop(): Promise<void> {
     for (const close of closers.splice(0).reverse()) await close();

@@ -10,3 +10,10 @@ export class VaultError extends Error {
     this.code = code;
   }
 }
+
+/** Obsidian is closed or does not answer, as opposed to being set up wrongly. */
+export class AppAwayError extends VaultError {
+  constructor(message: string) {
+    super("unavailable", message);
+  }
+}

@@ -3,6 +3,7 @@ import { openDurableDatabase } from "../base/database.js";
 import type { Limits } from "../base/limits.js";
 import type { Log } from "../base/log.js";
 import { keepIndex } from "./index/keeper.js";
+import type { PluginConnection } from "./plugin/client.js";
 import { landmarks } from "./rules/landmarks.js";
 import { oversight } from "./rules/oversight.js";
 import { configReader } from "./store/config-files.js";
@@ -16,7 +17,16 @@ export interface VaultSpec {
   id: string;
   /** What Obsidian calls the vault; its folder's name unless given. */
   name?: string;
-  path: string;
+  /** Without a folder, the notes are read and written through `plugin`. */
+  path?: string;
+  plugin?: PluginConnection;
+  /** The plugin serves as a store at most: there is no `@active`, and nothing is done in the app. */
+  withoutApp?: boolean;
+}
+
+/** Where a vault is, for its owner. */
+export function placeOf({ path, plugin }: VaultSpec): string {
+  return path ?? plugin?.baseUrl ?? "";
 }
 
 export interface VaultsOptions {
@@ -35,6 +45,11 @@ export interface VaultsOptions {
   log?: Log;
 }
 
+function folderOf({ id, path }: VaultSpec): string {
+  if (path === undefined) throw new Error(`The vault ${id} needs a path.`);
+  return resolve(path);
+}
+
 const SILENT: Log = { info() {}, warn() {}, error() {} };
 
 export type Vaults = Awaited<ReturnType<typeof openVaults>>;
@@ -49,16 +64,14 @@ export async function openVaults(options: VaultsOptions) {
     log = SILENT,
   } = options;
   const db = openDurableDatabase(join(stateDir, "history.db"), "history");
-  const marks = landmarks(
-    db,
-    options.vaults.map(({ path }) => resolve(path)),
-  );
+  const marks = landmarks(db, options.vaults.map(folderOf));
   const { reachVault } = marks;
   const writer = await openWriter(db, { lockFolder: stateDir, retention, writeLog, reachVault, log });
   const history = historyIn(db);
 
-  const all = options.vaults.map(({ id, name, path }): OpenVault => {
-    const root = resolve(path);
+  const all = options.vaults.map((spec): OpenVault => {
+    const { id, name } = spec;
+    const root = folderOf(spec);
     const index = keepIndex({
       reach: () => reachVault(root),
       cacheFolder: options.persistIndex === false ? undefined : join(stateDir, "index"),
