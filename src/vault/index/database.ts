@@ -5,7 +5,7 @@ import { errorCode } from "../../base/errors.js";
 import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 6;
+export const INDEX_VERSION = 7;
 
 /** The system caches the file as well, and that memory is not counted against the process. */
 const CACHE_KB = 4000;
@@ -13,10 +13,12 @@ const MAX_STATEMENTS = 100;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
+  -- Markdown notes, and canvases, which have text and links but are listed as attachments.
   CREATE TABLE IF NOT EXISTS notes (
     id INTEGER PRIMARY KEY CHECK (id <= ${MAX_NOTE_ID}),
-    path TEXT NOT NULL UNIQUE, folded_path TEXT NOT NULL, folded_title TEXT NOT NULL,
+    path TEXT NOT NULL UNIQUE, folded_path TEXT NOT NULL, folded_title TEXT NOT NULL, type TEXT NOT NULL,
     modified REAL NOT NULL, created REAL NOT NULL, size INTEGER NOT NULL, length INTEGER NOT NULL,
+    word_count INTEGER NOT NULL,
     change INTEGER NOT NULL, -- the index's count of changes when this row was written
     stamp TEXT,   -- the file's size, times and inode when it was read; null to have it read again
     revision TEXT -- null when its text could not be read
@@ -31,17 +33,21 @@ const SCHEMA = `
   ) WITHOUT ROWID;
   CREATE VIEW IF NOT EXISTS entries AS
     SELECT path, folded_path, type, modified, stamp FROM other_entries
-    UNION ALL SELECT path, folded_path, 'note', modified, stamp FROM notes;
+    UNION ALL SELECT path, folded_path, type, modified, stamp FROM notes;
   CREATE TABLE IF NOT EXISTS texts (note_id INTEGER PRIMARY KEY, layout TEXT NOT NULL, text BLOB NOT NULL);
   CREATE TABLE IF NOT EXISTS words (
     id INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE, change INTEGER NOT NULL, postings BLOB NOT NULL
   );
-  CREATE TABLE IF NOT EXISTS tags (note_id INTEGER, tag TEXT, PRIMARY KEY (note_id, tag)) WITHOUT ROWID;
-  CREATE INDEX IF NOT EXISTS tags_by_tag ON tags (tag);
+  -- Links are kept as written, since where one leads depends on what the caller sees. The columns are JSON.
+  CREATE TABLE IF NOT EXISTS links (note_id INTEGER PRIMARY KEY, links TEXT NOT NULL, aliases TEXT NOT NULL, blocks TEXT);
+  -- Tags, keys and values are folded. A spelling is null where folding changed nothing.
+  CREATE TABLE IF NOT EXISTS tags (note_id INTEGER, tag TEXT, spelling TEXT, PRIMARY KEY (note_id, tag)) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS tags_by_tag ON tags (tag, spelling);
   CREATE TABLE IF NOT EXISTS properties (
-    note_id INTEGER, key TEXT, value TEXT, PRIMARY KEY (note_id, key, value)
+    note_id INTEGER, key TEXT, value TEXT, is_inline INTEGER, key_spelling TEXT, value_spelling TEXT,
+    PRIMARY KEY (note_id, key, is_inline, value)
   ) WITHOUT ROWID;
-  CREATE INDEX IF NOT EXISTS properties_by_key ON properties (key);
+  CREATE INDEX IF NOT EXISTS properties_by_key ON properties (key, key_spelling);
   -- Every checkbox, so that a change of the Tasks settings needs no note read again. The columns from
   -- status on follow those settings, and are null for a checkbox that is not a task under them.
   CREATE TABLE IF NOT EXISTS tasks (

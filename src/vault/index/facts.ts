@@ -4,6 +4,8 @@ import type { Database } from "../../base/database.js";
 type Fact =
   /** Goes up by one with each transaction that writes or removes notes. */
   | "change"
+  /** Goes up whenever an attachment comes or goes. */
+  | "attachments"
   /** The change up to which the stored word lists are complete. */
   | "merged"
   /** 1 once the whole vault has been indexed. */

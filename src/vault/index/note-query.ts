@@ -14,13 +14,13 @@ export function noteQueries(db: Database, unlistedIn: (area: Area) => string[]) 
 
   function paths(area: Area, rest: string, ...more: unknown[]): string[] {
     const { sql, values } = inArea(area);
-    return prepared<string>(`SELECT path FROM notes WHERE (${sql}) ${rest}`)
+    return prepared<string>(`SELECT path FROM notes WHERE type = 'note' AND (${sql}) ${rest}`)
       .pluck()
       .all(values, ...more);
   }
 
   return {
-    countNotes: (): number => prepared<number>("SELECT count(*) FROM notes").pluck().get() ?? 0,
+    countNotes: (): number => prepared<number>("SELECT count(*) FROM notes WHERE type = 'note'").pluck().get() ?? 0,
 
     /** The few most recently changed notes, newest first. */
     latest: (area: Area): string[] => paths(area, "AND revision IS NOT NULL ORDER BY modified DESC, path LIMIT 10"),

@@ -1,35 +1,39 @@
 import type { Database } from "../../base/database.js";
+import { findLinks } from "../note/links.js";
+import { findCanvasLinks } from "../note/links-canvas.js";
 import { parseNote } from "../note/parse.js";
-import { foldName, noteTitle } from "../paths.js";
-import { searchedParts } from "../search/searched-note.js";
+import { foldName, isCanvasPath, noteTitle } from "../paths.js";
+import { searchedCanvas, searchedParts } from "../search/searched-note.js";
+import { countWords } from "../search/word-count.js";
 import { findCheckboxes } from "../tasks/checkboxes.js";
-import type { Version } from "./scan.js";
+import { factsOf } from "./facts.js";
+import { metadataRows } from "./metadata-rows.js";
+import type { EntryType, Version } from "./scan.js";
 import type { TaskRows } from "./task-rows.js";
-
-const MAX_PROPERTY_CHARS = 1000;
-const MAX_TAGS = 10_000;
 
 export type NoteRows = ReturnType<typeof noteRows>;
 
 /** Puts entries into the index and takes them out, inside a transaction. Each call tells whether a note changed. */
 export function noteRows(db: Database, tasks: TaskRows) {
+  const facts = factsOf(db);
   const select = db.prepare<[string], { id: number; revision: string | null }>(
     "SELECT id, revision FROM notes WHERE path = ?",
   );
   const touch = db.prepare("UPDATE notes SET modified = ?, created = ?, stamp = ? WHERE id = ?");
   const insertNote = db.prepare(`
-    INSERT INTO notes (id, path, folded_path, folded_title, modified, created, size, stamp, revision, change, length)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+    INSERT INTO notes (id, path, folded_path, folded_title, type, modified, created, size, stamp, revision, change,
+      length, word_count)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
   const insertText = db.prepare("INSERT INTO texts (note_id, layout, text) VALUES (?, ?, ?)");
-  const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?)");
-  const insertProperty = db.prepare("INSERT OR IGNORE INTO properties VALUES (?, ?, ?)");
+  const addMetadata = metadataRows(db);
+  const selectOtherType = db.prepare<[string], EntryType>("SELECT type FROM other_entries WHERE path = ?").pluck();
   const putOther = db.prepare("REPLACE INTO other_entries VALUES (?, ?, ?, ?, ?)");
   const removeOther = db.prepare("DELETE FROM other_entries WHERE path = ?");
   const markRemoved = db.prepare("INSERT INTO removed_notes (id, change) VALUES (?, ?)");
   const selectFreeId = db.prepare<[], number>("SELECT id FROM removed_notes LIMIT 1").pluck();
   const takeId = db.prepare("DELETE FROM removed_notes WHERE id = ?");
   const deletions = [
-    ...["texts", "tags", "properties", "tasks"].map((table) => `DELETE FROM ${table} WHERE note_id = ?`),
+    ...["texts", "links", "tags", "properties", "tasks"].map((table) => `DELETE FROM ${table} WHERE note_id = ?`),
     "DELETE FROM notes WHERE id = ?",
   ].map((sql) => db.prepare(sql));
 
@@ -41,6 +45,7 @@ export function noteRows(db: Database, tasks: TaskRows) {
   }
 
   function remove(path: string, change: number): boolean {
+    countAttachment(path, undefined);
     removeOther.run(path);
     return removeNote(select.get(path)?.id, change);
   }
@@ -48,7 +53,8 @@ export function noteRows(db: Database, tasks: TaskRows) {
   function put(version: Version, change: number): boolean {
     const { path, type, modified, stamp, content } = version;
     const known = select.get(path);
-    if (type !== "note") {
+    if (type === "folder" || (type === "attachment" && !isCanvasPath(path))) {
+      countAttachment(path, type);
       putOther.run(path, foldName(path), type, type === "folder" ? null : modified, stamp);
       return removeNote(known?.id, change);
     }
@@ -61,30 +67,26 @@ export function noteRows(db: Database, tasks: TaskRows) {
     return true;
   }
 
-  function addNote({ path, modified, created, size, stamp, content }: Version, change: number): void {
-    const note = parseNote(content?.text ?? "");
-    const { text, layout } = searchedParts(note, content?.bytes ?? Buffer.alloc(0));
+  function addNote({ path, type, modified, created, size, stamp, content }: Version, change: number): void {
+    const stored = content?.text ?? "";
+    const note = type === "note" ? parseNote(stored) : undefined;
+    const { text, layout } = note ? searchedParts(note, content?.bytes ?? Buffer.alloc(0)) : searchedCanvas(stored);
     // Ids are used again, so that arrays by id stay as small as the vault.
     const freeId = selectFreeId.get() ?? null;
     if (freeId !== null) takeId.run(freeId);
-    const names = [path, foldName(path), foldName(noteTitle(path))];
-    const id = Number(
-      insertNote.run(freeId, names, modified, created, size, stamp, content?.revision ?? null, change, text.length)
-        .lastInsertRowid,
-    );
+    const names = [path, foldName(path), foldName(noteTitle(path)), type];
+    const version = [modified, created, size, stamp, content?.revision ?? null, change];
+    const sizes = [text.length, countWords(text, layout.bodyStart)];
+    const id = Number(insertNote.run(freeId, names, version, sizes).lastInsertRowid);
     insertText.run(id, JSON.stringify(layout), text);
-    for (const tag of note.tags.slice(0, MAX_TAGS)) insertTag.run(id, foldName(tag));
-    for (const [key, value] of Object.entries(note.properties)) {
-      for (const text of propertyTexts(value)) insertProperty.run(id, foldName(key), foldName(text));
-    }
-    if (note.isOutlined) tasks.add(id, path, findCheckboxes(note));
+    addMetadata(id, note ? findLinks(note) : findCanvasLinks(stored), note);
+    if (note?.isOutlined) tasks.add(id, path, findCheckboxes(note));
+  }
+
+  function countAttachment(path: string, type: EntryType | undefined): void {
+    if ((selectOtherType.get(path) === "attachment") === (type === "attachment")) return;
+    facts.set("attachments", facts.get("attachments") + 1);
   }
 
   return { put, remove };
-}
-
-function propertyTexts(value: unknown): string[] {
-  const items: unknown[] = Array.isArray(value) && value.length > 0 ? value : [value];
-  const asText = (item: unknown) => (item && typeof item === "object" ? JSON.stringify(item) : String(item ?? ""));
-  return items.map((item) => asText(item).slice(0, MAX_PROPERTY_CHARS));
 }

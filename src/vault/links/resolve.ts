@@ -24,30 +24,47 @@ export function linkResolver(paths: Iterable<string>): Resolve {
   return (linkPath, source) => resolveAmong(byName.get(linkName(linkPath)) ?? [], linkPath, source);
 }
 
-/** Obsidian's order, which it does not document: docs/links.md gives it. `namesakes` share the link's `linkName`. */
+/** `namesakes` share the link's `linkName`. */
 export function resolveAmong(namesakes: string[], linkPath: string, source: string): string | undefined {
   if (linkPath === "") return source;
-  const files = namesakes.map((path) => ({ path, folded: `/${foldName(path)}` }));
-  const ending = (written: string) => {
-    const name = `/${foldName(written.slice(written.lastIndexOf("/") + 1))}`;
-    return name.includes(".") && files.some(({ folded }) => folded.endsWith(name)) ? written : `${written}.md`;
-  };
-  const isRelative = /^\.\.?\//.test(linkPath);
-  const written = `/${ending(isRelative ? fromFolder(folderOf(source), linkPath) : linkPath.replace(/^\//, ""))}`;
+  const files = namesakes.map((path) => ({ path, folded: foldName(path) }));
+  return chooseFile(files, linkPath, folderOf(source))?.path;
+}
+
+/** Obsidian's order, which it does not document: docs/links.md gives it. `folder` is that of the link's note. */
+export function chooseFile<File extends { path: string; folded: string }>(
+  namesakes: File[],
+  linkPath: string,
+  folder: string,
+): File | undefined {
+  const isRooted = linkPath.startsWith("/");
+  const given = isRelative(linkPath) ? fromFolder(folder, linkPath) : linkPath.slice(Number(isRooted));
+  const name = foldName(given.slice(given.lastIndexOf("/") + 1));
+  const hasExtension = name.includes(".") && namesakes.some(({ folded }) => endsInNames(folded, name));
+  const written = hasExtension ? given : `${given}.md`;
   const wanted = foldName(written);
-  const ownFolder = `/${foldName(joinPath(folderOf(source), ""))}`;
-  const rank = ({ folded }: { folded: string }) => (folded === wanted ? 0 : folded.startsWith(ownFolder) ? 1 : 2);
-  // Of names that differ only in case, as Linux allows, the one spelled as in the link.
-  const isRespelled = ({ path }: { path: string }) => Number(!`/${path}`.endsWith(written));
-  return files
-    .filter(({ folded }) => (linkPath.startsWith("/") ? folded === wanted : folded.endsWith(wanted)))
-    .sort(
-      (a, b) =>
-        rank(a) - rank(b) ||
-        a.folded.length - b.folded.length ||
-        isRespelled(a) - isRespelled(b) ||
-        (a.path < b.path ? -1 : 1),
-    )[0]?.path;
+  const ownFolder = foldName(joinPath(folder, ""));
+  const rank = ({ folded }: File) => (folded === wanted ? 0 : folded.startsWith(ownFolder) ? 1 : 2);
+  const order = (a: File, b: File) =>
+    rank(a) - rank(b) ||
+    a.folded.length - b.folded.length ||
+    // Of names that differ only in case, as Linux allows, the one spelled as in the link.
+    Number(b.path.endsWith(written)) - Number(a.path.endsWith(written)) ||
+    (a.path < b.path ? -1 : 1);
+  let best: File | undefined;
+  for (const file of namesakes) {
+    const fits = isRooted ? file.folded === wanted : endsInNames(file.folded, wanted);
+    if (fits && (!best || order(file, best) < 0)) best = file;
+  }
+  return best;
+}
+
+export function isRelative(linkPath: string): boolean {
+  return linkPath.startsWith("./") || linkPath.startsWith("../");
+}
+
+function endsInNames(path: string, names: string): boolean {
+  return path.endsWith(names) && (path.length === names.length || path[path.length - names.length - 1] === "/");
 }
 
 /** Climbing stops at the top of the vault. */

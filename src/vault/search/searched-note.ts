@@ -1,14 +1,17 @@
 import { listProperty } from "../note/frontmatter.js";
+import { canvasStrings } from "../note/links-canvas.js";
 import type { Heading, ParsedNote } from "../note/parse.js";
 import { searchedForm } from "./words.js";
 
 /** Properties that name a note, and those that say what it is about. */
 const NAMING = ["title"];
 const SUMMING_UP = ["description", "summary", "subject", "keywords"];
+/** Of a canvas: cards, the labels of groups and arrows, and the names of what it shows. */
+const SHOWN_ON_CANVAS = ["text", "label", "file", "url"];
 /** A layout is read at every search that finds its note, so it stays small however large the note is. */
 const MAX_NAMES = 100;
-const MAX_HEADINGS = 5000;
-const MAX_HEADING_CHARS = 500;
+export const MAX_HEADINGS = 5000;
+export const MAX_HEADING_CHARS = 500;
 const MAX_SUMMARY_CHARS = 10_000;
 
 /** What search keeps of a note's parse. Offsets are bytes into its searched form. */
@@ -52,4 +55,10 @@ export function searchedParts(note: ParsedNote, bytes: Buffer): { text: Buffer; 
     })),
   };
   return { text, layout };
+}
+
+export function searchedCanvas(json: string): { text: Buffer; layout: Layout } {
+  const shown = canvasStrings(json).filter(({ key }) => SHOWN_ON_CANVAS.includes(key));
+  const text = Buffer.from(searchedForm(shown.map(({ value }) => value).join("\n\n")));
+  return { text, layout: { bodyStart: 0, aliases: [], summary: "", headings: [] } };
 }

@@ -1,0 +1,98 @@
+import { isAtOrUnder, type Sight, sees, seesAll } from "../area.js";
+import { chooseFile, folderOf, isRelative } from "../links/resolve.js";
+import { byFilePath, type LinkCatalog, type Target, type VaultFile } from "./link-catalog.js";
+
+export type Direction = "in" | "out" | "both";
+
+/** Where a file's links lead, for as long as the file has this version. */
+interface Resolved {
+  version: number;
+  leads: (VaultFile | undefined)[];
+  outgoing: VaultFile[];
+}
+
+/** Where a target last led, among which files, and from which folder if that made a difference. */
+interface Choice {
+  among: VaultFile[];
+  folder: string | undefined;
+  file: VaultFile | undefined;
+}
+
+export type LinkGraph = ReturnType<typeof linkGraph>;
+
+/** The links of the vault as one caller sees it. Files out of sight take no part, as sources or as targets. */
+export function linkGraph(catalog: LinkCatalog, sight: Sight) {
+  const isUnlimited = seesAll(sight);
+  const seen = new WeakMap<VaultFile, boolean>();
+  const choices = new WeakMap<Target, Choice>();
+  const resolved: (Resolved | undefined)[] = [];
+
+  function isSeen(file: VaultFile): boolean {
+    if (isUnlimited) return true;
+    if (!seen.has(file)) seen.set(file, sees(sight, file.path));
+    return seen.get(file) as boolean;
+  }
+
+  const onlySeen = (files: VaultFile[]) => (isUnlimited ? files : files.filter(isSeen));
+  const namesakes = (path: string) => onlySeen(catalog.named(path)?.files ?? []);
+
+  function lead(target: Target, source: VaultFile): VaultFile | undefined {
+    if (target.path === "") return source;
+    const among = target.name.files;
+    const known = choices.get(target);
+    if (known?.among === among && known.folder === undefined) return known.file;
+    const folder = folderOf(source.path);
+    if (known?.among === among && known.folder === folder) return known.file;
+    const candidates = onlySeen(among);
+    const file = candidates.length > 0 ? chooseFile(candidates, target.path, folder) : undefined;
+    choices.set(target, { among, file, folder: candidates.length > 1 || isRelative(target.path) ? folder : undefined });
+    return file;
+  }
+
+  function resolve(source: VaultFile): Resolved {
+    const known = resolved[source.slot];
+    if (known?.version === source.version) return known;
+    const leads = source.targets.map((target) => lead(target, source));
+    const outgoing = [...new Set(leads)].filter((file): file is VaultFile => file !== undefined && file !== source);
+    while (resolved.length < source.slot) resolved.push(undefined);
+    resolved[source.slot] = { version: source.version, leads, outgoing };
+    return resolved[source.slot] as Resolved;
+  }
+
+  function backlinks(file: VaultFile): VaultFile[] {
+    const sources = new Set<VaultFile>();
+    for (const target of catalog.named(file.path)?.targets ?? []) {
+      for (const holder of target.holders) {
+        if (holder !== file && isSeen(holder) && lead(target, holder) === file) sources.add(holder);
+      }
+    }
+    return [...sources].sort(byFilePath);
+  }
+
+  return {
+    slots: catalog.slots,
+    /** In order of path. */
+    files(within = ""): VaultFile[] {
+      const files = onlySeen(catalog.files());
+      return within === "" ? files : files.filter(({ path }) => isAtOrUnder(path, within));
+    },
+    at(path: string): VaultFile | undefined {
+      const file = catalog.at(path);
+      return file && isSeen(file) ? file : undefined;
+    },
+    /** The files whose `linkName` is that of `path`. */
+    namesakes,
+    /** The files with a link whose `linkName` is that of `path`, wherever it leads. */
+    holders: (path: string) => onlySeen(catalog.named(path)?.targets.flatMap(({ holders }) => holders) ?? []),
+    /** Where each of the file's `targets` leads. */
+    leads: (source: VaultFile) => resolve(source).leads,
+    /** The other files that it links to, each once, in order of first link. */
+    outgoing: (source: VaultFile) => resolve(source).outgoing,
+    /** The other files that link to it, each once, in order of path. */
+    backlinks,
+    /** Where a link would lead from the file at `source`. */
+    follow(linkPath: string, source: string): string | undefined {
+      return linkPath === "" ? source : chooseFile(namesakes(linkPath), linkPath, folderOf(source))?.path;
+    },
+  };
+}

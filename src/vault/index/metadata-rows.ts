@@ -1,0 +1,55 @@
+import type { Database } from "../../base/database.js";
+import { inlineFields } from "../note/fields.js";
+import type { Link } from "../note/links.js";
+import type { ParsedNote } from "../note/parse.js";
+import { foldName } from "../paths.js";
+import { MAX_HEADINGS } from "../search/searched-note.js";
+
+const MAX_PROPERTY_CHARS = 1000;
+const MAX_TAGS = 10_000;
+const MAX_FIELDS = 10_000;
+const MAX_ALIASES = 100;
+
+/** Parts a stored link's path from its fragment, since a decoded path may hold a `#`. */
+export const BEFORE_FRAGMENT = "\0";
+
+/** Each link's target, and its 0-based line. */
+export type StoredLinks = [targets: string[], lines: number[]];
+
+/** Stores a file's links and, if it is a note, its tags, properties and inline fields. */
+export function metadataRows(db: Database) {
+  const insertLinks = db.prepare("INSERT INTO links VALUES (?, ?, ?, ?)");
+  const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)");
+  const insertProperty = db.prepare("INSERT OR IGNORE INTO properties VALUES (?, ?, ?, ?, ?, ?)");
+
+  function addProperty(id: number, key: string, text: string, isInline: boolean): void {
+    const [foldedKey, keySpelling] = foldedAndSpelled(key.slice(0, MAX_PROPERTY_CHARS));
+    const [value, valueSpelling] = foldedAndSpelled(text.slice(0, MAX_PROPERTY_CHARS));
+    insertProperty.run(id, foldedKey, value, Number(isInline), keySpelling, valueSpelling);
+  }
+
+  return (id: number, links: Link[], note: ParsedNote | undefined): void => {
+    const targets = links.map(({ path, fragment }) => (fragment ? path + BEFORE_FRAGMENT + fragment : path));
+    const stored: StoredLinks = [targets, links.map(({ line }) => line)];
+    const hasKnownAnchors = note?.isOutlined && note.headings.length <= MAX_HEADINGS;
+    const blocks = hasKnownAnchors ? JSON.stringify(note.blocks.map((block) => block.id)) : null;
+    insertLinks.run(id, JSON.stringify(stored), JSON.stringify(note?.aliases.slice(0, MAX_ALIASES) ?? []), blocks);
+    if (!note) return;
+    for (const tag of note.tags.slice(0, MAX_TAGS)) insertTag.run(id, foldedAndSpelled(tag));
+    for (const [key, value] of Object.entries(note.properties)) {
+      for (const text of propertyTexts(value)) addProperty(id, key, text, false);
+    }
+    for (const { key, value } of inlineFields(note).slice(0, MAX_FIELDS)) addProperty(id, key, value, true);
+  };
+}
+
+function foldedAndSpelled(text: string): [string, string | null] {
+  const folded = foldName(text);
+  return [folded, folded === text ? null : text];
+}
+
+function propertyTexts(value: unknown): string[] {
+  const items: unknown[] = Array.isArray(value) ? value : [value];
+  const asText = (item: unknown) => (item && typeof item === "object" ? JSON.stringify(item) : String(item ?? ""));
+  return items.length > 0 ? items.map(asText) : [""];
+}

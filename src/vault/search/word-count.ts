@@ -1,0 +1,15 @@
+const SPACE = 0x20;
+/** The first bytes, in UTF-8, of kana and Chinese characters. */
+const [FIRST_UNSPACED, LAST_UNSPACED] = [0xe3, 0xe9];
+
+/** Runs between white space, from byte `start` on. In Chinese and Japanese, each character. */
+export function countWords(text: Uint8Array, start: number): number {
+  let count = 0;
+  let previous = SPACE;
+  for (let at = start; at < text.length; at++) {
+    const byte = text[at] as number;
+    if (byte > SPACE && (previous <= SPACE || (byte >= FIRST_UNSPACED && byte <= LAST_UNSPACED))) count++;
+    previous = byte;
+  }
+  return count;
+}
