@@ -1,12 +1,16 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { parseArgs } from "node:util";
 import * as oauth from "oauth4webapi";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import { isLoopbackHost } from "../base/loopback.js";
 import { READ, SCOPES, type Scope, WRITE } from "../base/scopes.js";
 import { scopeNamed, shortScope } from "../owner/scope-names.js";
 import { visible } from "../owner/visible.js";
+import { publicUrlOf } from "./settings/addresses.js";
+import { knownAdminSecret } from "./settings/admin-secret.js";
+import type { Settings } from "./settings/schema.js";
 
 const REQUEST_TIMEOUT_MS = 15_000;
 const APPROVAL_MINUTES = 5;
@@ -19,6 +23,17 @@ export interface LoginOptions {
   /** With it, the consent form is submitted without a browser. */
   adminSecret?: string;
   tell(line: string): void;
+}
+
+export async function run(args: string[], settings: Settings): Promise<void> {
+  const options = { url: { type: "string" }, scope: { type: "string" }, browser: { type: "boolean" } } as const;
+  const { values } = parseArgs({ args, options });
+  const own = publicUrlOf(settings);
+  const url = values.url?.replace(/(\/mcp)?\/*$/, "") ?? own;
+  // This machine's secret goes to this machine's facade only.
+  const adminSecret = url === own && !values.browser ? knownAdminSecret(settings) : undefined;
+  const scopes = values.scope?.match(/[^\s,]+/g) ?? undefined;
+  console.log(await login({ url, scopes, adminSecret, tell: console.error }));
 }
 
 /** Signs in as any other client does, and gives the access token. */

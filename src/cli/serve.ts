@@ -1,3 +1,4 @@
+import { parseArgs } from "node:util";
 import { isLoopbackHost } from "../base/loopback.js";
 import { READ, WRITE } from "../base/scopes.js";
 import { startFacade } from "./facade.js";
@@ -10,7 +11,8 @@ import type { Variables } from "./settings/sources.js";
 import { demoVault, type NamedVault, namedVaults, requireVaults } from "./settings/vaults.js";
 
 /** Serves until a signal stops it. The summary goes to standard output and the log to standard error. */
-export async function serve(settings: Settings, variables: Variables, { demo }: { demo: boolean }): Promise<void> {
+export async function run(args: string[], settings: Settings, variables: Variables): Promise<void> {
+  const { demo } = parseArgs({ args, options: { demo: { type: "boolean", default: false } } }).values;
   // Someone who set up the REST plugin meant to serve their own notes, not the demo's.
   const isDemo = demo && !variables.OBSIDIAN_API_KEY && namedVaults(settings, variables).length === 0;
   const vaults = isDemo ? [demoVault(settings.VAULTGATE_STATE_DIR)] : requireVaults(settings, variables);
@@ -39,6 +41,6 @@ function summary(settings: Settings, vaults: NamedVault[], publicUrl: string, is
     ...(isDemo
       ? ["No vault is set, so this is a copy of the demo vault. For yours, set OBSIDIAN_VAULT_PATH in .env."]
       : []),
-    ...(isLocal ? ["Hosted ChatGPT and Claude need a public HTTPS address: run make tailscale-funnel-chatgpt."] : []),
+    ...(isLocal ? ["Hosted ChatGPT and Claude need a public HTTPS address: run vaultgate setup."] : []),
   ].join("\n");
 }

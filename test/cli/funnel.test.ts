@@ -110,7 +110,7 @@ describe("funnel on", () => {
     await once(server.close(), "close");
     await on(ROOT_URL);
     expect(config()).toEqual(serving({ "/": { Proxy: origin } }, "public"));
-    expect(told[1]).toBe('Vaultgate is not running yet. Start it with "make run".');
+    expect(told[1]).toBe('Vaultgate is not running yet. Start it with "vaultgate serve".');
   });
 
   it("takes over the owner's own mount of the facade", async () => {

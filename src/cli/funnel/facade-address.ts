@@ -15,7 +15,7 @@ export function facadeOrigin({ host, port }: { host: string; port: number }): st
 
 /** Also true of a mount that the owner made by hand, or under an earlier public URL. */
 export function leadsToFacade({ target }: Mount, origin: string): boolean {
-  const canonical = (url: string) => new URL(url).origin.replace("//localhost:", "//127.0.0.1:");
+  const canonical = (url: string) => new URL(url).origin.replace(/\/\/(localhost|\[::1\]|0\.0\.0\.0):/, "//127.0.0.1:");
   return target !== undefined && URL.canParse(target) && canonical(target) === canonical(origin);
 }
 

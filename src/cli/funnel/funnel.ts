@@ -1,13 +1,19 @@
 import { SetupError } from "../../base/errors.js";
+import type { Settings } from "../settings/schema.js";
 import { facadeOrigin, leadsToFacade, probeFacade } from "./facade-address.js";
 import { checkRoomForFacade, facadeMounts } from "./mounts.js";
-import { publishMount, readNodeName, readSite, removeMount } from "./tailscale.js";
+import { publishMount, readNodeName, readSite, removalCommand, removeMount } from "./tailscale.js";
 
 interface FunnelSettings {
   port: number;
   host: string;
   /** Only if the owner set one. It may have a path, and has no trailing slash. */
   publicUrl?: string;
+}
+
+export function funnelSettingsOf(settings: Settings): FunnelSettings {
+  const { CHATGPT_FACADE_HOST: host, CHATGPT_FACADE_PORT: port, CHATGPT_FACADE_PUBLIC_URL: publicUrl } = settings;
+  return { host, port, publicUrl };
 }
 
 type Tell = (line: string) => void;
@@ -20,8 +26,8 @@ export async function funnelOn(settings: FunnelSettings, tell: Tell): Promise<vo
   const publicUrl = nodeUrl + prefix;
   if (settings.publicUrl !== publicUrl) {
     throw new SetupError(
-      "The public URL has to be this machine's Tailscale name. Put this line in .env, restart Vaultgate and try again: " +
-        `CHATGPT_FACADE_PUBLIC_URL=${publicUrl}`,
+      "The public URL has to be this machine's Tailscale name. Run vaultgate setup, or put this line in .env, " +
+        `restart Vaultgate and try again: CHATGPT_FACADE_PUBLIC_URL=${publicUrl}`,
     );
   }
 
@@ -40,7 +46,7 @@ export async function funnelOn(settings: FunnelSettings, tell: Tell): Promise<vo
   }
 
   tell(`Funnel is on: ${publicUrl} leads to ${origin}.`);
-  if (!isRunning) tell('Vaultgate is not running yet. Start it with "make run".');
+  if (!isRunning) tell('Vaultgate is not running yet. Start it with "vaultgate serve".');
   tell(`Paste this URL into ChatGPT or Claude: ${publicUrl}/mcp`);
 }
 
@@ -56,6 +62,10 @@ export async function funnelOff(settings: FunnelSettings, tell: Tell): Promise<v
   }
   if (site.isHeldInForeground) {
     throw new SetupError('A "tailscale serve" or "funnel" in another terminal holds port 443. Stop it there.');
+  }
+  for (const route of (await readSite(nodeName)).routes) {
+    if (route.isPublic && leadsToFacade(route, origin))
+      throw new SetupError(`${route.url} still leads to Vaultgate. Remove it with "${removalCommand(route)}".`);
   }
   tell(`Nothing at https://${nodeName} leads to ${origin}${ours.length > 0 ? " any more" : ""}.`);
 }

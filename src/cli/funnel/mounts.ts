@@ -1,7 +1,7 @@
 import { unescape as decodePath } from "node:querystring";
 import { SetupError } from "../../base/errors.js";
 import { leadsToFacade } from "./facade-address.js";
-import type { Mount, Site } from "./tailscale.js";
+import { HTTPS_PORT, type Mount, type Site } from "./tailscale.js";
 
 /** Clients look for these before the prefix, not under it (RFC 8414 section 3.1, RFC 9728 section 3.1). */
 const DISCOVERY_PATHS = [
@@ -12,11 +12,21 @@ const DISCOVERY_PATHS = [
 
 const PATHS_NEEDED_TO_CONNECT = [...DISCOVERY_PATHS, "/mcp", "/authorize", "/token", "/register"];
 
+const asFolder = (path: string) => (path.endsWith("/") ? path : `${path}/`);
+
 /** Tailscale strips a mount's path from each request, so the target repeats it. `prefix` is empty at the root. */
 export function facadeMounts(origin: string, prefix: string): Required<Mount>[] {
   if (!prefix) return [{ path: "/", target: origin }];
   const paths = [...DISCOVERY_PATHS.map((path) => path + prefix), prefix];
   return paths.map((path) => ({ path: decodePath(path), target: origin + path }));
+}
+
+/** Whether Tailscale passes a public request for this path to the facade. The longest mount that covers it gets it. */
+export function reachesFacade({ routes }: Site, origin: string, path: string): boolean {
+  const [winner] = routes
+    .filter((route) => route.port === HTTPS_PORT && asFolder(path).startsWith(asFolder(route.path)))
+    .sort((a, b) => b.path.length - a.path.length);
+  return winner?.isPublic === true && leadsToFacade(winner, origin);
 }
 
 /** Throws if publishing the facade would expose, replace or be hidden by something else that the owner serves. */
@@ -45,7 +55,6 @@ export function checkRoomForFacade(site: Site, origin: string, prefix: string): 
 
 /** To Tailscale, /a and /a/ are one mount, and the longest mount that covers a request gets it. */
 function isInTheWay(other: Mount, origin: string, prefix: string): boolean {
-  const asFolder = (path: string) => (path.endsWith("/") ? path : `${path}/`);
   const taken = asFolder(other.path);
   if (facadeMounts(origin, prefix).some((mount) => asFolder(mount.path) === taken)) return true;
   const base = decodePath(prefix);

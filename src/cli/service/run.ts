@@ -1,0 +1,52 @@
+import { dirname, resolve } from "node:path";
+import { errorCode, errorMessage, SetupError } from "../../base/errors.js";
+import { ensurePrivateFile } from "../../base/private-files.js";
+import { loadSettings } from "../load-settings.js";
+import { createLogger, stopSignal } from "../process.js";
+import { requireVaults } from "../settings/vaults.js";
+import { FAILED, rotatingLog, STARTED } from "./log.js";
+
+/** The facade as a service runs it. Nobody is watching, so whatever ends it goes to the log. */
+export async function runService({ log: given, folder }: { log: string; folder?: string }): Promise<void> {
+  const file = resolve(given);
+  const destination = rotatingLog(file);
+  // Whatever level the settings ask for, and before they are read.
+  const life = createLogger({ MCP_LOG_LEVEL: "info" }, destination);
+  function logFailure(error: unknown): void {
+    life.error({ reason: reasonOf(error), ...(error instanceof SetupError ? {} : { err: error }) }, FAILED);
+  }
+  process.on("uncaughtExceptionMonitor", logFailure);
+
+  try {
+    const signal = stopSignal();
+    enter(folder, file);
+    const { settings, variables } = loadSettings();
+    // This loads only now, so that a native library that fails to load is logged as well.
+    const { startFacade } = await import("../facade.js");
+    const log = createLogger(settings, destination);
+    const { publicUrl, stop } = await startFacade(settings, requireVaults(settings, variables), log);
+    life.info({ publicUrl }, STARTED);
+    life.info({ signal: await signal }, "stopping");
+    await stop();
+  } catch (error) {
+    logFailure(error);
+    throw error;
+  }
+}
+
+/** With no folder it goes where there is no `.env`. The home folder may have one that is meant for something else. */
+function enter(folder: string | undefined, logFile: string): void {
+  if (folder === undefined) ensurePrivateFile(logFile);
+  try {
+    process.chdir(folder ?? dirname(logFile));
+  } catch (error) {
+    const advice = "Run vaultgate service install again, in the folder that has .env now.";
+    throw new SetupError(`Cannot enter ${folder} (${errorCode(error)}). ${advice}`);
+  }
+}
+
+function reasonOf(error: unknown): string {
+  const message = errorMessage(error);
+  if (!message.includes("NODE_MODULE_VERSION")) return message;
+  return `Node is now ${process.version}, and SQLite was built for another version. Install Vaultgate again.`;
+}
