@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TaskCount } from "../vault/index/task-query.js";
+import type { TaskCount, TaskGroup } from "../vault/index/task-query.js";
 import type { Checkbox } from "../vault/tasks/checkboxes.js";
 import type { TaskFacts } from "../vault/tasks/facts.js";
 import { shorten } from "./envelope.js";
@@ -11,6 +11,7 @@ const MAX_LABEL_CHARS = 200;
 const optionalText = z.string().optional();
 
 export const listedTaskOutput = z.object({
+  group: optionalText,
   taskRef: z.string(),
   filePath: z.string(),
   lineNumber: z.number(),
@@ -34,10 +35,14 @@ export const listedTaskOutput = z.object({
 type ListedTask = z.output<typeof listedTaskOutput>;
 
 /** Lengths are bounded so that one enormous line cannot fill a result. */
-export function listedTask(taskRef: string, task: { path: string; checkbox: Checkbox; facts: TaskFacts }): ListedTask {
+export function listedTask(
+  taskRef: string,
+  task: { path: string; checkbox: Checkbox & { group?: string | null }; facts: TaskFacts },
+): ListedTask {
   const { path, checkbox, facts } = task;
   const label = (text: string) => shorten(text, MAX_LABEL_CHARS);
   return {
+    group: checkbox.group ? label(checkbox.group) : undefined,
     taskRef,
     filePath: path,
     lineNumber: checkbox.line + 1,
@@ -62,10 +67,20 @@ export function listedTask(taskRef: string, task: { path: string; checkbox: Chec
 const tableLine = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 const COLUMNS = ["Task", "Status", "Priority", "Due", "Scheduled", "taskRef"];
 
-export const TABLE_HEAD = [tableLine(COLUMNS), tableLine(COLUMNS.map(() => "---"))];
+export function tableHead(isGrouped: boolean): string[] {
+  const columns = isGrouped ? ["Group", ...COLUMNS] : COLUMNS;
+  return [tableLine(columns), tableLine(columns.map(() => "---"))];
+}
 
-export function tableRow({ text, status, priority, dueDate = "", scheduledDate = "", taskRef }: ListedTask): string {
-  return tableLine([text, status, priority, dueDate, scheduledDate, taskRef]);
+export function tableRow(task: ListedTask): string {
+  const { group, text, status, priority, dueDate = "", scheduledDate = "", taskRef } = task;
+  return tableLine([...(group === undefined ? [] : [group]), text, status, priority, dueDate, scheduledDate, taskRef]);
+}
+
+export const groupsOutput = z.array(z.object({ group: z.string(), tasks: z.number(), overdue: z.number() }));
+
+export function listedGroup(group: TaskGroup): TaskGroup {
+  return { ...group, group: shorten(group.group, MAX_LABEL_CHARS) };
 }
 
 const counts = z.record(z.string(), z.number());

@@ -3,12 +3,32 @@ import { READ } from "../../base/scopes.js";
 import { today } from "../../vault/dates/days.js";
 import { parseDayRange } from "../../vault/dates/ranges.js";
 import { VaultError } from "../../vault/errors.js";
-import { DATE_COLUMNS, STATUS_TYPES, TASK_SORTS, type TaskFilter } from "../../vault/index/task-filter.js";
+import { tasksBlock } from "../../vault/index/task-block.js";
+import {
+  DATE_COLUMNS,
+  STATUS_TYPES,
+  TASK_GROUPINGS,
+  TASK_SORTS,
+  type TaskFilter,
+} from "../../vault/index/task-filter.js";
 import { taskRef } from "../../vault/tasks/ref.js";
 import { defineAction, inputOf, shortText } from "../action.js";
 import { pageArguments, pageOutput, pager } from "../paging.js";
 import { priority, tags } from "../task-fields.js";
-import { listedTask, listedTaskOutput, summarize, summaryOutput, TABLE_HEAD, tableRow } from "../task-formats.js";
+import {
+  groupsOutput,
+  listedGroup,
+  listedTask,
+  listedTaskOutput,
+  summarize,
+  summaryOutput,
+  tableHead,
+  tableRow,
+} from "../task-formats.js";
+
+const USUAL_LIMIT = 50;
+/** So many fit in what the tasks leave of a result. A summary has them all. */
+const MAX_GROUPS_BESIDE_TASKS = 30;
 
 const keysOf = <Key extends string>(table: Record<Key, unknown>) => Object.keys(table) as [Key, ...Key[]];
 
@@ -25,9 +45,15 @@ const input = inputOf({
   tags: tags.describe("Must have all"),
   priority,
   text: z.string().max(500).optional().describe("Words in the task"),
+  recurring: z.boolean().optional(),
+  symbol: z.string().min(1).max(2).optional().describe("Only this checkbox character"),
+  groupBy: z.enum(TASK_GROUPINGS).optional(),
   sort: z.enum(TASK_SORTS).default("due"),
-  format: z.enum(["list", "table", "summary"]).default("list").describe("summary gives counts"),
-  ...pageArguments(50, 500),
+  format: z
+    .enum(["list", "table", "summary", "query"])
+    .default("list")
+    .describe("summary gives counts; query, a Tasks-plugin block"),
+  ...pageArguments(USUAL_LIMIT, 500),
 });
 
 export const taskQuery = defineAction({
@@ -42,6 +68,8 @@ export const taskQuery = defineAction({
       tasks: z.array(listedTaskOutput).optional(),
       table: z.string().optional(),
       summary: summaryOutput.optional(),
+      groups: groupsOutput.optional(),
+      query: z.string().optional(),
       today: z.string(),
       dates: z.object({ field: z.string(), from: z.string().optional(), to: z.string().optional() }).optional(),
       ...pageOutput,
@@ -49,24 +77,40 @@ export const taskQuery = defineAction({
   }),
   target: (input) => input.folder,
   async run(input, context) {
-    const { status, priority, tags, text, sort, limit } = input;
+    const { status, symbol, recurring, priority, tags, text, groupBy, sort, limit } = input;
     const within = input.folder && context.address(input.folder);
-    const filter: TaskFilter = { status, priority, tags, text, dates: await datesOf(input) };
+    const filter: TaskFilter = { status, symbol, recurring, priority, tags, text, dates: await datesOf(input) };
     // Saying how the dates were understood lets a model check them.
     const understood = { today: today(), dates: filter.dates };
+    const { offset, page } = pager(input);
+    const request = { filter, groupBy, sort, offset, limit };
     if (input.format === "summary") {
       const { counts, gaps } = await context.vault.countTasks(within, filter);
-      return { data: { ...summarize(counts), ...understood, ...gaps } };
+      const { groups } = groupBy ? await context.vault.listTasks(within, { ...request, limit: 0 }) : {};
+      const paged = groups && page(groups.slice(offset, offset + limit).map(listedGroup), groups.length, gaps);
+      const grouped = paged && { groups: paged.items, nextCursor: paged.data.nextCursor };
+      return { data: { ...summarize(counts), ...grouped, ...understood, ...gaps } };
     }
-    const { offset, page } = pager(input);
-    const { tasks, total, gaps } = await context.vault.listTasks(within, { filter, sort, offset, limit });
+    if (input.format === "query") {
+      const area = await context.vault.withAccess((access) => access.area(within));
+      const block = {
+        ...request,
+        ...area,
+        dateRange: input.dateRange,
+        limit: limit === USUAL_LIMIT ? undefined : limit,
+      };
+      const { total, gaps } = await context.vault.listTasks(within, { filter, sort, offset: 0, limit: 0 });
+      return { data: { query: tasksBlock(block, await context.vault.taskSettings()), total, ...understood, ...gaps } };
+    }
+    const { tasks, total, gaps, groups } = await context.vault.listTasks(within, request);
     const listed = tasks.map((task) => listedTask(taskRef(context.noteId(task.path), task.checkbox), task));
     if (input.format === "table") {
       const { items, data } = page(listed.map(tableRow), total, gaps);
-      return { data: { table: [...TABLE_HEAD, ...items].join("\n"), ...data, ...understood } };
+      return { data: { table: [...tableHead(groupBy !== undefined), ...items].join("\n"), ...data, ...understood } };
     }
     const { items, data } = page(listed, total, gaps);
-    return { data: { tasks: items, ...data, ...understood } };
+    const counted = groups?.map(listedGroup).filter(({ group }) => items.some((task) => task.group === group));
+    return { data: { tasks: items, groups: counted?.slice(0, MAX_GROUPS_BESIDE_TASKS), ...data, ...understood } };
   },
 });
 

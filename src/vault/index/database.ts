@@ -53,7 +53,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS tasks (
     id INTEGER PRIMARY KEY, note_id INTEGER NOT NULL, path TEXT NOT NULL, folded_path TEXT NOT NULL,
     line INTEGER NOT NULL, raw TEXT NOT NULL, occurrence INTEGER NOT NULL, twins INTEGER NOT NULL, heading TEXT,
-    status TEXT, is_open INTEGER, priority TEXT, priority_rank INTEGER,
+    status TEXT, symbol TEXT, recurs INTEGER, is_open INTEGER, priority TEXT, priority_rank INTEGER,
     next_date TEXT, -- due, or else scheduled, or else a mark that sorts after every date
     due TEXT, scheduled TEXT, start TEXT, created TEXT, done TEXT, cancelled TEXT, folded_text TEXT, folded_tags TEXT
   );

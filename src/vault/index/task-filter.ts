@@ -24,8 +24,24 @@ export const DATE_COLUMNS = {
 export const TASK_SORTS = ["due", "priority", "urgency", "done", "path"] as const;
 export type TaskSort = (typeof TASK_SORTS)[number];
 
+export const TASK_GROUPINGS = [
+  "status",
+  "priority",
+  "note",
+  "folder",
+  "heading",
+  "tag",
+  "due",
+  "scheduled",
+  "done",
+] as const;
+export type TaskGrouping = (typeof TASK_GROUPINGS)[number];
+
 export interface TaskFilter {
   status: keyof typeof STATUS_TYPES;
+  /** The character between the brackets. */
+  symbol?: string;
+  recurring?: boolean;
   dates?: { field: keyof typeof DATE_COLUMNS; from?: string; to?: string };
   priority?: Priority;
   /** A task needs all of them; `a` includes `a/b`. */

@@ -7,7 +7,7 @@ import { PRIORITIES } from "../tasks/urgency.js";
 import { STATUS_TYPES } from "./task-filter.js";
 
 const DERIVED =
-  "status, is_open, priority, priority_rank, next_date, due, scheduled, start, created, done, cancelled, folded_text, folded_tags";
+  "status, symbol, recurs, is_open, priority, priority_rank, next_date, due, scheduled, start, created, done, cancelled, folded_text, folded_tags";
 const DERIVED_MARKS = DERIVED.replace(/\w+/g, "?");
 
 export type TaskRows = ReturnType<typeof taskRows>;
@@ -49,6 +49,8 @@ function derive(raw: string, path: string, settings: TaskSettings): (string | nu
   const task = readTask(raw, path, settings);
   return [
     task?.status,
+    task?.symbol,
+    task && Number(task.recurrence !== undefined),
     task && Number(STATUS_TYPES.incomplete.some((type) => type === task.status)),
     task?.priority,
     task && PRIORITIES.indexOf(task.priority),
