@@ -9,6 +9,9 @@ export interface BlockToken {
   map: [number, number] | null;
   content: string;
   checkbox: string | undefined;
+  /** A fence's opening marks, and what follows them on that line. */
+  markup?: string;
+  info?: string;
 }
 
 /** A list takes two levels, a quote one. Anything deeper is read as text. */
@@ -18,7 +21,7 @@ const MAX_TOKENS = 600_000;
 
 class TooIntricate extends Error {}
 
-const KEPT_AT_ANY_LEVEL = new Set(["inline", "list_item_open", "tr_open"]);
+const KEPT_AT_ANY_LEVEL = new Set(["inline", "list_item_open", "tr_open", "fence"]);
 const INTERRUPTS = { alt: ["paragraph", "blockquote", "list"] };
 const CHECKBOX = /\[(.)\](?=[ \t\n])/uy;
 const CALLOUT_TITLE = /\[![^\]\n]{1,100}\]/y;
