@@ -42,6 +42,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output extends 
   otherScope?: Scope;
   /** Whether calling it twice does no more than calling it once. */
   idempotent: boolean;
+  /** For an action that is offered under write, although some calls replace or remove and need dangerous-write. */
+  mayDestroy?: true;
   input: Input;
   output: Output;
   /** Whether `vault` may be `*`. */
@@ -53,7 +55,7 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output extends 
     input: z.output<Input>,
     vaults: VaultSet,
     caller: Caller,
-  ): Promise<{ vault: string; scope: Scope; target?: string }>;
+  ): Promise<{ vault?: string; scope: Scope; target?: string }>;
   run(input: z.output<Input>, context: ActionContext): Promise<z.output<Output> & Outcome & { image?: Image }>;
 }
 

@@ -16,7 +16,7 @@ export function toolOf(action: Action, usesOAuth: boolean): Tool {
     ...(WITH_OUTPUT_SCHEMA.includes(action.name) && { outputSchema: jsonSchema(envelopeOutput(action)) }),
     annotations: {
       readOnlyHint: action.scope === READ,
-      destructiveHint: action.scope === DANGEROUS_WRITE,
+      destructiveHint: action.mayDestroy ?? action.scope === DANGEROUS_WRITE,
       ...(action.scope !== READ && { idempotentHint: action.idempotent }),
       openWorldHint: false,
     },
