@@ -23,19 +23,14 @@ export interface ListEdit {
 
 type Frontmatter = ReturnType<typeof frontmatterOf>;
 
+const MAX_DEPTH = 8;
 const BY_HAND = "Fetch the note and change it with edit_note.";
 
 function frontmatterOf(text: string) {
   const note = splitLines(text);
   const bodyLine = findBodyLine(note);
   const yaml = bodyLine > 0 ? withLineEnding(text.slice(lineStart(note, 1), lineStart(note, bodyLine - 1)), "\n") : "";
-  if (yaml.length > MAX_YAML_LENGTH) {
-    const limit = MAX_YAML_LENGTH.toLocaleString("en");
-    throw new VaultError(
-      "too_large",
-      `Properties are limited to ${limit} characters. Put long text in the note itself.`,
-    );
-  }
+  checkYamlLength(yaml.length);
   return {
     note,
     bodyLine,
@@ -49,6 +44,8 @@ function frontmatterOf(text: string) {
 export function editProperties(text: string, { set = {}, unset = [] }: PropertyEdit): string {
   const before = frontmatterOf(text);
   const given = Object.entries(set).filter(([, value]) => value !== undefined);
+  for (const [, value] of given) checkDepth(value);
+  checkYamlLength(JSON.stringify(set).length);
   const named = new Set([...given.map(([name]) => name), ...unset]);
   const keys = [...before.held.keys(), ...before.layout.entries.map(({ key }) => key)];
   const [exact, byFold] = [
@@ -87,6 +84,23 @@ export function editListProperty(
     else if (kept.length < itemsAt(key).length) changes.set(key, kept);
   }
   return change(before, changes);
+}
+
+/** Obsidian shows none of a note's properties if one of them is not valid YAML. */
+export function hasBrokenProperties(text: string): boolean {
+  return !frontmatterOf(text).layout.isValid;
+}
+
+function checkDepth(value: unknown, depth = 0): void {
+  if (typeof value !== "object" || value === null) return;
+  if (depth === MAX_DEPTH) throw new VaultError("invalid_input", `A property nests at most ${MAX_DEPTH} levels deep.`);
+  for (const item of Object.values(value)) checkDepth(item, depth + 1);
+}
+
+function checkYamlLength(length: number): void {
+  if (length <= MAX_YAML_LENGTH) return;
+  const limit = MAX_YAML_LENGTH.toLocaleString("en");
+  throw new VaultError("too_large", `Properties are limited to ${limit} characters. Put long text in the note itself.`);
 }
 
 function change(before: Frontmatter, changes: Changes): string {

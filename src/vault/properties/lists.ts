@@ -1,4 +1,5 @@
 import type { ParsedNode, YAMLSeq } from "yaml";
+import { VaultError } from "../errors.js";
 import type { Span, Splice } from "../note/edit-splice.js";
 import { contentEnd, endOfLine, startOfLine } from "./layout.js";
 import { renderInline, type Setting } from "./render.js";
@@ -39,6 +40,11 @@ export function rewriteFlow(
   items: Item[],
 ): Splice {
   const [first, last] = [spans[0], spans.at(-1)];
+  // The gaps past the last item go, and an empty list keeps none.
+  const dropped = [...spans.keys(), spans.length].slice(items.length, items.length > 0 ? -1 : undefined);
+  if (dropped.some((at) => source.slice(spans[at - 1]?.end ?? range[0], spans[at]?.start ?? range[1]).includes("#"))) {
+    throw new VaultError("conflict", "A comment between the brackets would be lost. Change the list with edit_note.");
+  }
   const start = first?.start ?? range[0] + 1;
   const opening = source.slice(range[0] + 1, start);
   const gapBefore = (index: number) => source.slice(spans[index - 1]?.end, spans[index]?.start);

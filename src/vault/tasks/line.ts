@@ -56,6 +56,19 @@ export function parseTaskBody(body: string, format: TaskFormat): TaskBody {
   return { description: (rest + tags).trimStart(), fields, blockId };
 }
 
+/** Where the fields at the end of a line begin, in either format. Other text after them would hide them. */
+export function startOfFields(line: string): number {
+  let [rest, start] = [line, line.length];
+  for (let part = 0; part < MOST_TRAILING_PARTS; part++) {
+    const field = lastField(rest, "tasksPluginEmoji") ?? lastField(rest, "dataview");
+    const cut = field?.start ?? rest.search(LAST_TAG);
+    if (cut < 0) break;
+    rest = rest.slice(0, cut).trimEnd();
+    if (field) start = rest.length;
+  }
+  return start;
+}
+
 /** The line as the plugin would write it, except that text which the plugin would drop stays. */
 export function formatTaskLine(task: TaskLine, format: TaskFormat): string {
   const { dependsOn, recurrence, onCompletion } = task.fields;

@@ -1,0 +1,49 @@
+import type { Entry } from "../access.js";
+import { VaultError } from "../errors.js";
+import { linkResolver } from "../links/resolve.js";
+import { findEntry } from "../moving/destination.js";
+import type { LinkIndex } from "../moving/link-index.js";
+import { readLinkingFiles } from "../moving/linking-files.js";
+import type { Draft } from "../writes/draft.js";
+
+/** Sends a note, another file or a folder to the vault's trash. Links to it stay as they are, and are counted. */
+export async function deleteNote(draft: Draft, address: string, index: LinkIndex, revision?: string) {
+  const entry = await findEntry(draft.access, address);
+  if (entry.kind === "folder" && !/[/\\]$/.test(address)) {
+    throw new VaultError(
+      "invalid_input",
+      `${entry.path} is a folder. To delete it and all in it, give ${entry.path}/.`,
+    );
+  }
+  if (revision !== undefined) {
+    const file = await draft.access.textFileIfAny(entry.path);
+    if (!file) throw new VaultError("invalid_input", "A folder has no revision. Leave it out.");
+    draft.openStored(file, revision);
+  }
+  await trash(draft, entry);
+  const gaps = await index.catchUp();
+  return { entry, gaps, lost: gaps.partial ? undefined : await linksTo(draft, index, await index.filesOf(entry)) };
+}
+
+/** A folder with a hidden one inside goes piece by piece, so that what is hidden stays. */
+async function trash(draft: Draft, { kind, path }: Entry): Promise<void> {
+  if (kind === "file" || !draft.access.hidesPartOf(path)) return draft.trash(path);
+  draft.access.checkWritable(path);
+  for (const child of await draft.access.children(path)) await trash(draft, child);
+  draft.tidyFolder(path);
+}
+
+/** Of the links to these files, the broken ones now lead nowhere, and the diverted ones to another file of that name. */
+async function linksTo({ access }: Draft, index: LinkIndex, files: string[]) {
+  const gone = new Set(files);
+  const namesakes = await index.namesakesOf(files);
+  const [before, after] = [linkResolver(namesakes), linkResolver(namesakes.filter((path) => !gone.has(path)))];
+  const found = { files: files.length, broken: 0, diverted: 0, linkedFrom: [] as string[] };
+  const sources = (await index.linkersOf(files)).filter((path) => !gone.has(path));
+  for await (const { path, links } of readLinkingFiles(access, sources)) {
+    const lost = links.filter((link) => gone.has(before(link.path, path) ?? ""));
+    for (const link of lost) found[after(link.path, path) === undefined ? "broken" : "diverted"]++;
+    if (lost.length > 0) found.linkedFrom.push(path);
+  }
+  return found;
+}

@@ -1,0 +1,70 @@
+import type { Access } from "../access.js";
+import { VaultError } from "../errors.js";
+import { readLinkFormat } from "../links/link-path.js";
+import { destinationOf, findEntry } from "../moving/destination.js";
+import type { LinkIndex } from "../moving/link-index.js";
+import { readLinkingFiles } from "../moving/linking-files.js";
+import { relinker } from "../moving/relink.js";
+import { isCanvasPath, isNotePath } from "../paths.js";
+import type { Gaps } from "../view.js";
+import type { Draft } from "../writes/draft.js";
+import { pathAfter } from "../writes/moves.js";
+
+/** Its paths are those after the move. */
+export interface Relinked extends Pick<Gaps, "unreadable"> {
+  links: number;
+  updated: string[];
+  /** These have links that had to change, but the caller may not write them. */
+  notUpdated: string[];
+}
+
+/** Moves a note, another file or a folder, and with `index` keeps every link in sight leading where it led. */
+export async function moveNote(draft: Draft, from: string, to: string, index: LinkIndex | undefined) {
+  const { access } = draft;
+  const entry = await findEntry(access, from);
+  const path = await draft.move(entry, await destinationOf(access, entry, to));
+  if (!index) return { entry, path };
+
+  const { partial, unreadable } = await index.catchUp();
+  if (partial) {
+    const reason = "The vault is still being indexed, so some links could be missed.";
+    throw new VaultError("unavailable", `${reason} Nothing was moved; try again in a minute.`);
+  }
+  const moved = (each: string) => pathAfter([{ path: entry.path, movedTo: path }], each);
+  const relinked = await followLinks(draft, index, await index.filesOf(entry), moved);
+  return { entry, path, relinked: { ...relinked, unreadable: unreadable?.map(moved) } };
+}
+
+async function followLinks(draft: Draft, index: LinkIndex, carried: string[], moved: (path: string) => string) {
+  // A link can come to lead elsewhere in three ways: its file leaves, a file of its name arrives, or its own note moves.
+  const own = carried.filter((path) => isNotePath(path) || isCanvasPath(path));
+  const sources = new Set([...own, ...(await index.linkersOf([...carried, ...carried.map(moved)]))]);
+  const linking = [];
+  for await (const file of readLinkingFiles(draft.access, [...sources].sort())) {
+    if (file.links.length > 0) linking.push(file);
+  }
+  const named = linking.flatMap(({ links }) => links.map((link) => link.path));
+  const files = [...new Set([...carried, ...(await index.namesakesOf([...named, ...carried.map(moved)]))])];
+  const relink = relinker({ files, moved, format: await readLinkFormat(draft.access.readConfig) });
+
+  const outcome: Relinked = { links: 0, updated: [], notUpdated: [] };
+  for (const file of linking) {
+    const { text, count } = relink(file);
+    if (count === 0) continue;
+    if (isWritable(draft.access, file.path)) {
+      draft.openStored(file).save(text);
+      outcome.links += count;
+      outcome.updated.push(moved(file.path));
+    } else outcome.notUpdated.push(file.path);
+  }
+  return outcome;
+}
+
+function isWritable(access: Access, path: string): boolean {
+  try {
+    access.checkWritable(path);
+    return true;
+  } catch {
+    return false;
+  }
+}
