@@ -26,6 +26,8 @@ export interface ActionContext {
   address(id: string): string;
   noteId(path: string, vault?: string): string;
   noteUrl(path: string, vault?: string): string;
+  /** Makes this the vault of later calls that name none. */
+  selectVault(id: string): void;
   wikiDefaults: WikiDefaults;
   /** The audited way to change notes. Adds `data.writeId` if anything changed. */
   write<Result extends Outcome>(plan: (draft: Draft) => Promise<Result>): Promise<Result>;
@@ -48,6 +50,8 @@ export interface Action<Input extends z.ZodObject = z.ZodObject, Output extends 
   output: Output;
   /** Whether `vault` may be `*`. */
   spansVaults?: true;
+  /** It changes what later calls mean, so a server with several clients does not have it. */
+  needsOneClient?: true;
   /** The id of the note or folder that the call is about, which decides its vault and is audited. */
   target(input: z.output<Input>): string | undefined;
   /** For an action whose vault, scope and target are not in its arguments but in what they refer to. */

@@ -13,14 +13,21 @@ const LOADERS: Record<Toolset, () => Promise<Offers>> = {
 };
 
 /** In the order in which they are published. A later toolset may widen an action, by defining its name again. */
-export async function offersOf(wanted: readonly Toolset[]): Promise<Required<Offers>> {
+export async function offersOf(wanted: readonly Toolset[]) {
   const toolsets = await Promise.all(TOOLSETS.filter((name) => wanted.includes(name)).map((name) => LOADERS[name]()));
   const byName = new Map(toolsets.flatMap(({ actions }) => actions).map((action) => [action.name, action]));
   return {
     actions: [...byName.values()],
     resources: toolsets.flatMap(({ resources = [] }) => resources),
     prompts: toolsets.flatMap(({ prompts = [] }) => prompts),
+    toolsetsOff: TOOLSETS.filter((name) => !wanted.includes(name)),
   };
+}
+
+/** The first of these toolsets that has such an action. This loads them, so it is for explaining a refusal only. */
+export async function toolsetWith(among: Toolset[], fits: (action: Action) => boolean): Promise<Toolset | undefined> {
+  for (const name of among) if ((await LOADERS[name]()).actions.some(fits)) return name;
+  return undefined;
 }
 
 export async function actionsOf(wanted: readonly Toolset[]): Promise<Action[]> {

@@ -4,7 +4,11 @@ export const obsidianUrl: NoteUrl = ({ name }, path) => `obsidian://open?vault=$
 
 /** Hosted assistants cite only web URLs; the page at this one hands over to `obsidianUrl`. */
 export function webUrls(publicUrl: string): NoteUrl {
-  return ({ id }, path) => `${publicUrl}/open/${[id, ...path.split("/")].map(encode).join("/")}`;
+  return ({ id }, path) => `${publicUrl}/open/${encodedPath(`${id}/${path}`)}`;
+}
+
+export function encodedPath(path: string): string {
+  return path.split("/").map(encode).join("/");
 }
 
 /** Brackets are escaped too, since a model will put the URL in a Markdown link. */

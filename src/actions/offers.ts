@@ -1,6 +1,9 @@
 import type { Scope } from "../base/scopes.js";
 import type { Action, ActionContext } from "./action.js";
 
+export type ReadContext = Omit<ActionContext, "write">;
+type Listed = Pick<Resource, "uri" | "name" | "title">;
+
 /** Markdown that a client reads by URI. It is read as an action would read it: for one caller, within its limits. */
 export interface Resource {
   name: string;
@@ -11,7 +14,9 @@ export interface Resource {
   /** A predecessor's name for it, in the same form. It can be read, but is not listed. */
   formerUri?: string;
   /** `path` is what stood for `{+path}`, decoded. A vault prefix, as in a note's id, has chosen `context.vault`. */
-  read(path: string, context: Omit<ActionContext, "write">): Promise<string>;
+  read(path: string, context: ReadContext): Promise<string>;
+  /** A page of what a template stands for. */
+  list?(cursor: string | undefined, context: ReadContext): Promise<{ items: Listed[]; nextCursor?: string }>;
 }
 
 /** A request that the user picks from the client's menu, and that is then sent as their own message. */

@@ -1,35 +1,30 @@
 import { parseArgs } from "node:util";
-import { offersOf } from "../actions/catalog.js";
-import { obsidianUrl } from "../actions/note-urls.js";
-import { READ, SCOPES } from "../base/scopes.js";
-import { openServedCore } from "./core.js";
+import { openLocal } from "./local/open.js";
 import { createLogger, stopSignal } from "./process.js";
-import { indexProgress } from "./progress.js";
 import type { Settings } from "./settings/schema.js";
 import type { Variables } from "./settings/sources.js";
-import { checkReachable, requireVaults } from "./settings/vaults.js";
+
+export async function run(args: string[], settings: Settings, variables: Variables): Promise<void> {
+  const { values } = parseArgs({ args, options: { http: { type: "boolean" } } });
+  await (values.http || settings.MCP_TRANSPORT_TYPE === "http" ? overHttp : overStdio)(settings, variables);
+}
 
 /** Serves the program that started this one, until it hangs up. It runs as the owner, so it needs no sign-in. */
-export async function run(args: string[], settings: Settings, variables: Variables): Promise<void> {
-  parseArgs({ args });
-  const named = requireVaults(settings, variables);
-  named.forEach(checkReachable);
+async function overStdio(settings: Settings, variables: Variables): Promise<void> {
   const [log, signal] = [createLogger(settings), stopSignal()];
-  const core = await openServedCore(settings, named, { log, onIndexProgress: indexProgress(log) });
-  // These load while the index threads start.
-  const { actionPipeline } = await import("../actions/pipeline/pipeline.js");
+  const { pipeline, caller, close } = await openLocal(settings, variables, log, { hasOneClient: true });
   const { serveOverStdio } = await import("../mcp/stdio.js");
-  const scopes = settings.VAULTGATE_READ_ONLY ? ([READ] as const) : SCOPES;
-  const pipeline = actionPipeline({
-    ...core,
-    ...(await offersOf(settings.VAULTGATE_TOOLSETS)),
-    scopes,
-    scopeSetting: "VAULTGATE_READ_ONLY",
-    noteUrl: obsidianUrl,
-    callsPerMinute: 0,
-  });
-  const server = serveOverStdio(pipeline, { clientId: "local", grantId: "local", scopes }, log);
+  const server = serveOverStdio(pipeline, caller, log);
   await Promise.race([signal, new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve))]);
   await server.close();
-  await core.vaults.close();
+  await close();
+}
+
+async function overHttp(settings: Settings, variables: Variables): Promise<void> {
+  const [log, signal] = [createLogger(settings), stopSignal()];
+  const { startLocalHttp } = await import("./local/http.js");
+  const { summary, stop } = await startLocalHttp(settings, variables, log);
+  console.log(summary);
+  log.info({ signal: await signal }, "stopping");
+  await stop();
 }

@@ -1,18 +1,15 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { HTTP_STATUS } from "../actions/envelope.js";
-import type { Call } from "../actions/pipeline/pipeline.js";
+import type { Call, Pipeline } from "../actions/pipeline/pipeline.js";
 import { isRecord } from "../actions/pipeline/validate.js";
 import { VaultError } from "../vault/errors.js";
-import type { Facade } from "./facade.js";
 import { sendProblem } from "./problem.js";
-import { MAX_BODY_MB, protectRoutes } from "./protected.js";
-
-export const ACTIONS_PATH = "/chatgpt/actions";
+import { type Gate, MAX_BODY_MB, protectRoutes } from "./protected.js";
 
 type Asked = Pick<Call, "action" | "input" | "unreadable">;
 
-export async function actionRoutes(app: FastifyInstance, { pipeline, oauth }: Facade): Promise<void> {
-  const { callerOf, advise } = protectRoutes(app, oauth, "");
+export async function actionRoutes(app: FastifyInstance, pipeline: Pipeline, gate: Gate, mount: string) {
+  const { callerOf, advise } = protectRoutes(app, gate, "");
 
   async function answer(request: FastifyRequest, reply: FastifyReply, asked: Asked): Promise<FastifyReply> {
     const answered = await pipeline.run({ ...asked, caller: callerOf(request), log: request.log });
@@ -38,7 +35,7 @@ export async function actionRoutes(app: FastifyInstance, { pipeline, oauth }: Fa
     return answer(request, reply, { action, input: {}, unreadable });
   });
 
-  for (const path of [ACTIONS_PATH, `${ACTIONS_PATH}/:action`]) {
+  for (const path of [mount, `${mount}/:action`]) {
     app.all(path, (request, reply) => {
       if (request.method !== "POST")
         return sendProblem(reply.header("allow", "POST"), 405, "invalid_input", "Use POST.");

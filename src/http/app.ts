@@ -1,55 +1,27 @@
-import { randomUUID } from "node:crypto";
-import Fastify, {
-  type FastifyBaseLogger,
-  type FastifyError,
-  type FastifyInstance,
-  type FastifyReply,
-  LogController,
-} from "fastify";
+import type { FastifyBaseLogger, FastifyInstance } from "fastify";
+import { USUAL_PATHS } from "../base/routes.js";
 import { actionRoutes } from "./actions.js";
 import { ownerRoutes } from "./admin/routes.js";
+import { baseApp, healthRoute } from "./base-app.js";
 import { descriptionRoutes } from "./descriptions.js";
 import type { Facade } from "./facade.js";
 import { mcpRoute } from "./mcp.js";
 import { discoveryRoutes } from "./oauth/discovery.js";
 import { oauthRoutes } from "./oauth/routes.js";
 import { openRoute } from "./open.js";
-import { guardOrigins } from "./origins.js";
-import { sendProblem } from "./problem.js";
+import { type Audience, guardOrigins } from "./origins.js";
+import { oauthGate } from "./protected.js";
 
-const REQUEST_TIMEOUT_MS = 120_000;
+const HOSTED_ASSISTANTS = ["https://chatgpt.com", "https://chat.openai.com", "https://claude.ai", "https://claude.com"];
+const PUBLIC_DOCUMENT = /^\/(\.well-known\/|openapi\.json)/;
+const CLIENT_ENDPOINT = /^\/(mcp|token|register|revoke|chatgpt\/actions)(\/|$)/;
 
 /** Builds the facade's HTTP server without listening. */
 export async function buildApp(facade: Facade, logger: FastifyBaseLogger): Promise<FastifyInstance> {
   const prefix = new URL(facade.publicUrl).pathname.replace(/\/$/, "");
-  const app = Fastify({
-    loggerInstance: logger,
-    // Fastify's own lines hold the URL, whose query may hold a secret and whose path may name a note.
-    logController: new LogController({ disableRequestLogging: true }),
-    genReqId: () => randomUUID(),
-    requestTimeout: REQUEST_TIMEOUT_MS,
-    routerOptions: { ignoreTrailingSlash: true },
-    frameworkErrors: (_error, _request, reply) =>
-      sendProblem(reply as FastifyReply, 400, "invalid_input", "The URL is malformed."),
-  });
-
-  app.addHook("onRequest", async (request, reply) => {
-    reply.headers({ "x-request-id": request.id, "x-content-type-options": "nosniff", "cache-control": "no-store" });
-  });
-  app.addHook("onResponse", async ({ method, routeOptions: { url: route }, log }, reply) => {
-    const line = { method, route, status: reply.statusCode, ms: Math.round(reply.elapsedTime * 10) / 10 };
-    log[route?.endsWith("/health") ? "debug" : "info"](line, "request");
-  });
-  app.setNotFoundHandler((_request, reply) =>
-    sendProblem(reply, 404, "not_found", `Nothing is here. Connect to ${facade.publicUrl}/mcp.`),
-  );
-  app.setErrorHandler<FastifyError>((error, request, reply) => {
-    const status = error.statusCode ?? 500;
-    if (status < 500) return sendProblem(reply, status, status === 413 ? "too_large" : "invalid_input", error.message);
-    request.log.error({ err: error }, "request failed");
-    return sendProblem(reply, 503, "unavailable", `The server failed. Its log has more under request ${request.id}.`);
-  });
-  await guardOrigins(app, facade, prefix);
+  const app = baseApp(logger, `${facade.publicUrl}/mcp`);
+  const origins = [new URL(facade.publicUrl).origin, ...HOSTED_ASSISTANTS, ...facade.allowedOrigins];
+  await guardOrigins(app, origins, (path) => audienceOf(path, prefix));
 
   discoveryRoutes(app, facade.oauth);
   // Some proxies strip the public URL's path and some pass it on.
@@ -57,16 +29,21 @@ export async function buildApp(facade: Facade, logger: FastifyBaseLogger): Promi
   return app;
 }
 
+function audienceOf(path: string, prefix: string): Audience {
+  const isA = (kind: RegExp) => kind.test(path) || (path.startsWith(prefix) && kind.test(path.slice(prefix.length)));
+  if (isA(CLIENT_ENDPOINT)) return "client";
+  return isA(PUBLIC_DOCUMENT) ? "public" : undefined;
+}
+
 async function routes(app: FastifyInstance, { facade }: { facade: Facade }): Promise<void> {
-  app.get("/health", async (_request, reply) => {
-    const status = await facade.pipeline.status();
-    return reply.code(status === "degraded" ? 503 : 200).send({ status });
-  });
-  descriptionRoutes(app, facade);
+  const { pipeline, publicUrl } = facade;
+  const gate = oauthGate(facade.oauth);
+  healthRoute(app, pipeline);
+  descriptionRoutes(app, pipeline.offered, { paths: USUAL_PATHS, publicUrl });
   openRoute(app, facade);
   // Each of these has body parsers and hooks of its own.
   await app.register((scope) => oauthRoutes(scope, facade.oauth));
   await app.register((scope) => ownerRoutes(scope, facade));
-  await app.register((scope) => actionRoutes(scope, facade));
-  await app.register((scope) => mcpRoute(scope, facade));
+  await app.register((scope) => actionRoutes(scope, pipeline, gate, USUAL_PATHS.actions));
+  await app.register((scope) => mcpRoute(scope, pipeline, gate));
 }

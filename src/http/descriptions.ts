@@ -3,22 +3,31 @@ import type { Action } from "../actions/action.js";
 import { failureOutput, jsonSchema, successOutput } from "../actions/schemas.js";
 import { VERSION } from "../base/package.js";
 import { READ, SCOPE_WORDS } from "../base/scopes.js";
-import { ACTIONS_PATH } from "./actions.js";
-import type { Facade } from "./facade.js";
 
 const SUMMARY = "Search, read and update an Obsidian vault.";
 
-/** The OpenAPI document and the manifest. They are public, so they say nothing of the vaults. */
-export function descriptionRoutes(app: FastifyInstance, { pipeline: { offered }, publicUrl }: Facade): void {
-  const serve = (path: string, describe: (actions: Action[], publicUrl: string) => object) => {
+export interface Paths {
+  actions: string;
+  manifest: string;
+}
+
+interface Site {
+  paths: Paths;
+  /** The facade's, whose clients use OAuth. The local server has a key instead, and gives relative URLs. */
+  publicUrl?: string;
+}
+
+/** The OpenAPI document and the manifest. On the facade they are public, so they say nothing of the vaults. */
+export function descriptionRoutes(app: FastifyInstance, actions: Action[], site: Site): void {
+  const serve = (path: string, describe: (actions: Action[], site: Site) => object) => {
     let json: string | undefined;
     app.get(path, (_request, reply) => {
-      json ??= JSON.stringify(describe(offered, publicUrl));
+      json ??= JSON.stringify(describe(actions, site));
       return reply.type("application/json").send(json);
     });
   };
   serve("/openapi.json", openApiDocument);
-  serve("/.well-known/obsidian-chatgpt-manifest.json", manifest);
+  serve(site.paths.manifest, manifest);
 }
 
 function oauthFlow(actions: Action[], publicUrl: string) {
@@ -29,7 +38,7 @@ function oauthFlow(actions: Action[], publicUrl: string) {
   };
 }
 
-function openApiDocument(actions: Action[], publicUrl: string): object {
+function openApiDocument(actions: Action[], { paths, publicUrl }: Site): object {
   const asJson = (schema: object) => ({ "application/json": { schema } });
   const operation = (action: Action) => ({
     operationId: action.name,
@@ -37,7 +46,7 @@ function openApiDocument(actions: Action[], publicUrl: string): object {
     description: action.description,
     // Without this, ChatGPT asks the user to confirm every POST.
     "x-openai-isConsequential": action.scope !== READ,
-    security: [{ oauth: [action.scope] }],
+    security: [publicUrl ? { oauth: [action.scope] } : { key: [] }],
     requestBody: { required: true, content: asJson(jsonSchema(action.input)) },
     responses: {
       200: { description: "Done", content: asJson(jsonSchema(successOutput(action))) },
@@ -50,24 +59,30 @@ function openApiDocument(actions: Action[], publicUrl: string): object {
   return {
     openapi: "3.1.0",
     info: { title: "Vaultgate", version: VERSION, description: SUMMARY },
-    servers: [{ url: publicUrl }],
-    paths: Object.fromEntries(actions.map((action) => [`${ACTIONS_PATH}/${action.name}`, { post: operation(action) }])),
+    servers: [{ url: publicUrl ?? "/" }],
+    paths: Object.fromEntries(
+      actions.map((action) => [`${paths.actions}/${action.name}`, { post: operation(action) }]),
+    ),
     components: {
       schemas: { Failure: jsonSchema(failureOutput) },
-      securitySchemes: { oauth: { type: "oauth2", flows: { authorizationCode: oauthFlow(actions, publicUrl) } } },
+      securitySchemes: publicUrl
+        ? { oauth: { type: "oauth2", flows: { authorizationCode: oauthFlow(actions, publicUrl) } } }
+        : { key: { type: "http", scheme: "bearer" } },
     },
   };
 }
 
-function manifest(actions: Action[], publicUrl: string): object {
+function manifest(actions: Action[], { paths, publicUrl = "" }: Site): object {
   return {
     name: "Vaultgate",
     version: VERSION,
     description: SUMMARY,
     mcpEndpoint: `${publicUrl}/mcp`,
-    actionsEndpoint: `${publicUrl}${ACTIONS_PATH}`,
+    actionsEndpoint: `${publicUrl}${paths.actions}`,
     openapi: `${publicUrl}/openapi.json`,
-    auth: { type: "oauth2", ...oauthFlow(actions, publicUrl) },
+    auth: publicUrl
+      ? { type: "oauth2", ...oauthFlow(actions, publicUrl) }
+      : { type: "bearer", queryParameter: "api_key" },
     actions: actions.map(({ name, description, scope, input }) => ({
       name,
       description,

@@ -1,16 +1,15 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { HTTP_STATUS } from "../actions/envelope.js";
-import type { Answer } from "../actions/pipeline/pipeline.js";
+import type { Answer, Pipeline } from "../actions/pipeline/pipeline.js";
 import { streamableHttp } from "../mcp/streamable-http.js";
-import type { Facade } from "./facade.js";
-import { protectRoutes } from "./protected.js";
+import { type Gate, protectRoutes } from "./protected.js";
 
 const PARSE_ERROR = -32700;
 const SERVER_ERROR = -32000;
 
-export async function mcpRoute(app: FastifyInstance, { pipeline, oauth, publicUrl }: Facade): Promise<void> {
-  const { callerOf, advise } = protectRoutes(app, oauth, "/mcp");
-  const mcp = streamableHttp(pipeline);
+export async function mcpRoute(app: FastifyInstance, pipeline: Pipeline, gate: Gate): Promise<void> {
+  const { callerOf, advise } = protectRoutes(app, gate, "/mcp");
+  const mcp = streamableHttp(pipeline, { usesOAuth: gate.challenge !== undefined });
   app.addHook("preClose", () => mcp.close());
 
   app.setErrorHandler<FastifyError>((error, _request, reply) => {
@@ -34,20 +33,21 @@ export async function mcpRoute(app: FastifyInstance, { pipeline, oauth, publicUr
     }
 
     const session = { caller: callerOf(request), log: request.log, onAnswer };
-    const response = await mcp.serve(webRequest(request, `${publicUrl}/mcp`), request.body, session);
+    const response = await mcp.serve(webRequest(request), request.body, session);
     reply.code(status ?? response.status).headers(Object.fromEntries(response.headers));
     const isJson = response.headers.get("content-type")?.startsWith("application/json");
     return reply.send(isJson ? await response.text() : (response.body ?? undefined));
   });
 }
 
-function webRequest(request: FastifyRequest, url: string): Request {
+function webRequest(request: FastifyRequest): Request {
   // The SDK insists on both types in Accept, which real clients do not always send, although the answer is JSON.
   const headers = new Headers({ accept: "application/json, text/event-stream", "content-type": "application/json" });
   for (const [name, value] of Object.entries(request.headers)) {
     if (name.startsWith("mcp-") && typeof value === "string") headers.set(name, value);
   }
-  return new Request(url, { method: "POST", headers });
+  // A Request needs a URL, but nothing reads it.
+  return new Request("http://localhost/mcp", { method: "POST", headers });
 }
 
 function sendRpcError(reply: FastifyReply, code: number, message: string): FastifyReply {

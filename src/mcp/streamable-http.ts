@@ -8,8 +8,8 @@ import { isRecord } from "../actions/pipeline/validate.js";
 import { type McpSession, mcpServers } from "./server.js";
 
 /** Serves one POST of stateless Streamable HTTP, in any protocol revision, with a JSON answer. */
-export function streamableHttp(pipeline: Pipeline) {
-  const serverFor = mcpServers(pipeline, { usesOAuth: true });
+export function streamableHttp(pipeline: Pipeline, options: { usesOAuth: boolean }) {
+  const serverFor = mcpServers(pipeline, options);
   // The SDK passes authInfo, and nothing else of ours, from a request to its server factory.
   const modern = createMcpHandler(({ authInfo }) => serverFor(authInfo?.extra?.session as McpSession), {
     legacy: "reject",

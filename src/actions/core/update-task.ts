@@ -80,7 +80,7 @@ export const updateTask = defineAction({
 /** Unlike a path, a ref with no prefix is from the default vault, and another may well have the same line. */
 function addressOfRef(noteId: string, context: ActionContext): string {
   const address = context.address(noteId);
-  if (context.noteId(address) === noteId) return address;
+  if (address !== noteId || context.vaults.noteId(context.vault.id, address) === noteId) return address;
   const advice = "Pass refs as task_query gave them, those of one vault in each call.";
   throw new VaultError("invalid_input", `The task in ${noteId} is not in the vault ${context.vault.id}. ${advice}`);
 }

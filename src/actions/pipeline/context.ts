@@ -3,16 +3,13 @@ import type { VaultSet } from "../../vault/vault-set.js";
 import type { VaultView } from "../../vault/view.js";
 import type { ActionContext } from "../action.js";
 import type { NoteUrl } from "../note-urls.js";
-
-/** The vault that a call means: the one it names, else the one in its target's id, else the default. */
-export function chooseVault(vaults: VaultSet, named: string | undefined, target: string | undefined): VaultView {
-  return vaults.view(named || (target && vaults.splitId(target).vault) || undefined);
-}
+import type { Selection } from "./selection.js";
 
 export function readContext(
   vaults: VaultSet,
   vault: VaultView,
   urlOf: NoteUrl,
+  selection: Selection,
 ): Omit<ActionContext, "caller" | "write" | "wikiDefaults"> {
   return {
     vaults,
@@ -22,7 +19,8 @@ export function readContext(
       if (prefix === vault.id) return address;
       throw new VaultError("invalid_input", `${id} is in the vault ${prefix}, not ${vault.id}. A call has one vault.`);
     },
-    noteId: (path, id = vault.id) => vaults.noteId(id, path),
+    noteId: (path, id = vault.id) => selection.noteId(vaults, id, path),
     noteUrl: (path, id = vault.id) => urlOf(vaults.list.find((each) => each.id === id) ?? { id, name: id }, path),
+    selectVault: (id) => selection.select(vaults, id),
   };
 }

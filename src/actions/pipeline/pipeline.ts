@@ -11,16 +11,17 @@ import { InterruptedWriteError } from "../../vault/writes/writer.js";
 import { type Image, scopeFor } from "../action.js";
 import { type Envelope, type ErrorCode, failure } from "../envelope.js";
 import type { NoteUrl } from "../note-urls.js";
-import type { Offers } from "../offers.js";
+import type { Offers, ReadContext } from "../offers.js";
 import { type Attempt, auditEntry } from "./audit.js";
-import { chooseVault, readContext } from "./context.js";
+import { readContext } from "./context.js";
 import { rateLimiter } from "./rate-limit.js";
 import { type Hints, Refusal } from "./refusal.js";
-import { findResource, partsOf } from "./resources.js";
-import { validate } from "./validate.js";
+import { type SelectionOptions, vaultSelection } from "./selection.js";
+import { switchedOff, type ToolsetOptions } from "./switched-off.js";
+import { isValid, validate } from "./validate.js";
 import { writeFor } from "./write.js";
 
-export interface PipelineOptions extends Offers {
+export interface PipelineOptions extends Offers, ToolsetOptions, SelectionOptions {
   vaults: Vaults;
   audit: AuditLog;
   /** With `ceiling`, the most that any caller may do. */
@@ -53,7 +54,6 @@ export type Pipeline = ReturnType<typeof actionPipeline>;
 /** Every call, over any transport, goes through here: scope, validate, run, audit, envelope. */
 export function actionPipeline(options: PipelineOptions) {
   const {
-    actions,
     resources = [],
     prompts = [],
     vaults,
@@ -64,12 +64,14 @@ export function actionPipeline(options: PipelineOptions) {
     noteUrl,
     callsPerMinute,
   } = options;
+  const actions = options.actions.filter(({ needsOneClient }) => options.hasOneClient || !needsOneClient);
   const offered = actions.filter((action) => scopes.includes(scopeFor(action, scopes)));
   const countCall = rateLimiter(callsPerMinute);
+  const selection = vaultSelection(options);
   const vaultsOf = (caller: Caller) => vaults.within(ceiling, caller.limits ?? {});
 
   const contextOf = (caller: Caller, reach: VaultSet, vault: VaultView) => ({
-    ...readContext(reach, vault, noteUrl),
+    ...readContext(reach, vault, noteUrl, selection),
     caller,
     wikiDefaults: options.wikiDefaults ?? {},
   });
@@ -102,7 +104,7 @@ export function actionPipeline(options: PipelineOptions) {
     attempt.target = basis?.target ?? action.target(input);
     attempt.needed = basis?.scope ?? attempt.needed;
     const everywhere = input.vault === "*" && action.spansVaults;
-    const vault = everywhere ? reach.view() : chooseVault(reach, input.vault || basis?.vault, attempt.target);
+    const vault = everywhere ? reach.view() : selection.choose(reach, input.vault || basis?.vault, attempt.target);
     attempt.vault = everywhere ? "*" : vault.id;
     const write = writeFor(attempt, input, vault, audit);
     const context = { ...contextOf(caller, reach, vault), write };
@@ -117,7 +119,11 @@ export function actionPipeline(options: PipelineOptions) {
     await understood.catch(() => {});
     const refusal = refuseScope(attempt);
     if (refusal) throw refusal;
-    const { input, context, vault } = await understood;
+    const { input, context, vault } = await understood.catch(async (error) => {
+      const { action, input } = attempt;
+      const why = !unreadable && !isValid(action, input) && (await switchedOff(options, action.name, input));
+      throw why ? new VaultError("invalid_input", why) : error;
+    });
     const { image, ...outcome } = await attempt.action.run(input, context);
     return { envelope: { success: true, action: attempt.action.name, vault, ...outcome }, image };
   }
@@ -131,13 +137,18 @@ export function actionPipeline(options: PipelineOptions) {
     return { envelope: failure(attempt.action.name, code, message), ...hints };
   }
 
+  async function whyAbsent(name: string): Promise<string> {
+    if (options.actions.some((action) => action.name === name)) {
+      return `${name} works over stdio only, as this server has several clients. Give vault in each call.`;
+    }
+    const known = offered.map((action) => action.name).join(", ");
+    return (await switchedOff(options, name)) ?? `Unknown action. The actions are: ${known}.`;
+  }
+
   async function run(call: Call): Promise<Answer> {
     const { caller, input, log } = call;
     const action = actions.find(({ name }) => name === call.action);
-    if (!action) {
-      const message = `Unknown action. The actions are: ${offered.map(({ name }) => name).join(", ")}.`;
-      return { envelope: failure(call.action, "invalid_input", message) };
-    }
+    if (!action) return { envelope: failure(call.action, "invalid_input", await whyAbsent(call.action)) };
     const attempt: Attempt = { action, caller, input, needed: scopeFor(action, caller.scopes) };
     const answer = await perform(attempt, call).catch((error) => refuse(attempt, error, log));
     const outcome = answer.envelope.success ? "ok" : answer.envelope.error.code;
@@ -145,27 +156,28 @@ export function actionPipeline(options: PipelineOptions) {
     return answer;
   }
 
-  /** Rejects with a `Refusal`. Every caller may read, so there is no scope to check. */
-  async function readResource(uri: string, { caller, log }: Pick<Call, "caller" | "log">): Promise<string[]> {
-    const line = { action: "resources/read", clientId: caller.clientId, outcome: "ok" };
+  /** For a request that is no action. Every caller may read, so no scope is checked. Rejects with a `Refusal`. */
+  async function read<Result>(
+    { action, caller, log }: Omit<Call, "input">,
+    use: (contextFor: (target?: string) => ReadContext) => Promise<Result>,
+  ): Promise<Result> {
+    let outcome = "ok";
     try {
       checkRate({ caller });
-      const { resource, path } = findResource(resources, uri);
       const reach = vaultsOf(caller);
-      const context = contextOf(caller, reach, chooseVault(reach, undefined, path));
-      return partsOf(await resource.read(context.address(path), context), uri);
+      return await use((target) => contextOf(caller, reach, selection.choose(reach, undefined, target)));
     } catch (error) {
-      const refusal = asRefusal(error, line.action, log);
-      line.outcome = refusal.code;
+      const refusal = asRefusal(error, action, log);
+      outcome = refusal.code;
       throw refusal;
     } finally {
-      log.info(line, "action");
+      log.info({ action, clientId: caller.clientId, outcome }, "action");
     }
   }
 
   return {
     run,
-    readResource,
+    read,
     actions,
     offered,
     resources,

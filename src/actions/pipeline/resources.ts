@@ -1,6 +1,6 @@
 import { VaultError } from "../../vault/errors.js";
 import { shortText } from "../action.js";
-import type { Resource } from "../offers.js";
+import type { ReadContext, Resource } from "../offers.js";
 import { CONTENT_BUDGET, fittingEnd } from "../paging.js";
 
 const PATH = "{+path}";
@@ -10,8 +10,14 @@ const MAX_URI_CHARS = 9 * (shortText.maxLength ?? 0);
 
 export const isTemplate = (uri: string) => uri.endsWith(PATH);
 
+export async function readResource(resources: Resource[], uri: string, contextFor: (target: string) => ReadContext) {
+  const { resource, path } = findResource(resources, uri);
+  const context = contextFor(path);
+  return partsOf(await resource.read(context.address(path), context), uri);
+}
+
 /** The resource that a URI names, and what stands for its `{+path}`. */
-export function findResource(resources: Resource[], asked: string): { resource: Resource; path: string } {
+function findResource(resources: Resource[], asked: string): { resource: Resource; path: string } {
   if (asked.length > MAX_URI_CHARS) throw new VaultError("invalid_input", "The URI is too long.");
   const uri = asked.replace(OFFSET, "");
   for (const resource of resources) {
@@ -35,7 +41,7 @@ function decoded(path: string): string {
 }
 
 /** The part of a resource's text that the URI asks for. If that is not the end, a second text says how to go on. */
-export function partsOf(text: string, uri: string): string[] {
+function partsOf(text: string, uri: string): string[] {
   const offset = Number(OFFSET.exec(uri)?.[1] ?? 0);
   if (offset > text.length) {
     throw new VaultError("invalid_input", `offset ${offset} is past the end, which is at ${text.length}.`);

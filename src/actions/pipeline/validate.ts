@@ -18,6 +18,10 @@ export function validate(action: Action, given: unknown): Input {
   throw new VaultError("invalid_input", problems.join(" "));
 }
 
+export function isValid(action: Action, given: unknown): boolean {
+  return isRecord(given) && action.input.safeParse(withoutNulls(given, 1)).success;
+}
+
 /** Models in strict mode send null for every argument that they do not use, also inside a list of objects. */
 function withoutNulls(object: Record<string, unknown>, depth: number): Record<string, unknown> {
   const clean = (item: unknown) => (isRecord(item) ? withoutNulls(item, depth - 1) : item);

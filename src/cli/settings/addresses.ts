@@ -4,7 +4,12 @@ import { isLoopbackHost } from "../../base/loopback.js";
 import type { Settings } from "./schema.js";
 
 /** Where a program on this machine reaches the facade. */
-export function localUrlOf({ CHATGPT_FACADE_HOST: host, CHATGPT_FACADE_PORT: port }: Settings): string {
+export function localUrlOf(settings: Settings): string {
+  return originOf(settings.CHATGPT_FACADE_HOST, settings.CHATGPT_FACADE_PORT);
+}
+
+/** Where a program on this machine reaches a server that listens at this address. */
+export function originOf(host: string, port: number): string {
   const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
   return new URL(`http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`).origin;
 }

@@ -1,17 +1,37 @@
 import { z } from "zod";
 import { SetupError } from "../../base/errors.js";
+import { USUAL_PATHS } from "../../base/routes.js";
 import { READ, SCOPES } from "../../base/scopes.js";
 import { FACADE_TOOLSETS, TOOLSETS, type Toolset } from "../../base/toolsets.js";
 import { DEFAULT_RETENTION } from "../../vault/writes/retention.js";
+import { givenName, underOwnNames } from "./other-names.js";
 import type { Variables } from "./sources.js";
-import { flag, folderList, listOf, origin, path, publicUrl, stateFolder, timeZone, wholeNumber } from "./values.js";
+import {
+  flag,
+  folderList,
+  hostName,
+  listOf,
+  origin,
+  path,
+  publicUrl,
+  routePath,
+  stateFolder,
+  timeZone,
+  wholeNumber,
+} from "./values.js";
 import { VAULT_SETTINGS } from "./vault-schema.js";
 import { WIKI_SETTINGS } from "./wiki.js";
 
 export const LOCAL_PORTS = [3010, 3011, 3012, 3013];
 
 const TEN_YEARS = 10 * 365 * 24 * 60 * 60;
-const LOG_LEVELS = { debug: "debug", info: "info", notice: "info", warn: "warn", warning: "warn", error: "error" };
+/** MCP names its levels after syslog's (RFC 5424), and the predecessor shortens some. */
+const LOG_LEVELS = {
+  debug: ["debug"],
+  info: ["info", "notice"],
+  warn: ["warn", "warning"],
+  error: ["error", "crit", "critical", "alert", "emerg", "emergency"],
+};
 
 const seconds = (least: number, usual: number) =>
   wholeNumber(least, TEN_YEARS).default(usual).describe(`a number of seconds from ${least}, such as ${usual}`);
@@ -28,6 +48,7 @@ const toolsets = (allowed: readonly Toolset[], usual: readonly Toolset[]) =>
     .describe(`all, or some of ${allowed.join(",")}`);
 const host = z.ipv4().or(z.ipv6()).or(z.hostname()).default("127.0.0.1").describe("an address, such as 127.0.0.1");
 const port = wholeNumber(1, 65_535);
+const route = (usual: string) => routePath.default(usual).describe(`a path of its own, such as ${usual}`);
 const FOLDERS = "folders from the top of the vault, separated by commas, such as Private,work:Clients/Old";
 
 /** Each description finishes the sentence "NAME has to be …". */
@@ -50,6 +71,10 @@ const schema = z.object({
     .describe("megabytes, such as 1024"),
   VAULTGATE_TOOLSETS: toolsets(TOOLSETS, TOOLSETS),
   VAULTGATE_READ_ONLY: flag(false),
+  VAULTGATE_VAULT_DISCOVERY: z.stringbool().optional().describe("on or off"),
+  VAULTGATE_VAULT_ALLOW: folderList.optional(),
+  VAULTGATE_VAULT_DENY: folderList.optional(),
+  VAULTGATE_OBSIDIAN_CONFIG: path.optional(),
   TZ: timeZone.optional().describe("a time zone, such as Europe/Berlin"),
   CHATGPT_FACADE_PUBLIC_URL: publicUrl
     .optional()
@@ -85,14 +110,18 @@ const schema = z.object({
   /** With none, the first free one of `LOCAL_PORTS`. */
   MCP_HTTP_PORT: port.optional().describe("a port from 1 to 65535, such as 3010"),
   MCP_AUTH_KEY: z.string().optional(),
+  MCP_ALLOWED_HOSTS: listOf(hostName).default([]).describe("host names separated by commas, such as notes.internal"),
+  CHATGPT_LAYER_ENABLED: flag(false),
+  CHATGPT_ACTIONS_PATH: route(USUAL_PATHS.actions),
+  CHATGPT_MANIFEST_PATH: route(USUAL_PATHS.manifest),
   MCP_ALLOWED_ORIGINS: listOf(origin)
     .default([])
     .describe("origins separated by commas, such as https://app.example.com"),
   MCP_LOG_LEVEL: z
     .string()
     .toLowerCase()
-    .pipe(z.enum(Object.keys(LOG_LEVELS)))
-    .transform((name) => LOG_LEVELS[name as keyof typeof LOG_LEVELS])
+    .transform((name) => Object.entries(LOG_LEVELS).find(([, names]) => names.includes(name))?.[0])
+    .pipe(z.string())
     .default("info")
     .describe("debug, info, warning or error"),
 });
@@ -101,8 +130,8 @@ export type Settings = z.output<typeof schema>;
 
 /** The message never repeats the value, which may be a secret. */
 export function parseSettings(variables: Variables): Settings {
-  const parsed = schema.safeParse(variables);
+  const parsed = schema.safeParse(underOwnNames(variables));
   if (parsed.success) return parsed.data;
   const name = parsed.error.issues[0]?.path[0] as keyof typeof schema.shape;
-  throw new SetupError(`${name} has to be ${schema.shape[name].description}.`);
+  throw new SetupError(`${givenName(name, variables)} has to be ${schema.shape[name].description}.`);
 }

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { parse } from "dotenv";
 import { errorCode, SetupError } from "../../base/errors.js";
+import { ownName } from "./other-names.js";
 import { asVariable, readSaved, type Saved, settingsFileIn } from "./saved.js";
-import { stateFolder } from "./values.js";
+import { flag, stateFolder } from "./values.js";
 
 export type Variables = Record<string, string>;
 
@@ -12,9 +13,12 @@ export function readVariables(): Variables {
   return withSaved(given, readSaved(settingsFileOf(given)));
 }
 
-/** The environment over `.env`. */
+/** The environment over `.env`. A coding client starts us in any project, whose `.env` is then not to be trusted. */
 export function givenVariables(): Variables {
-  return { ...setOnes(Object.entries(readDotEnv())), ...setOnes(Object.entries(process.env)) };
+  const environment = setOnes(Object.entries(process.env));
+  const usesDotEnv = flag(true).safeParse(environment.VAULTGATE_DOTENV).data;
+  if (usesDotEnv === undefined) throw new SetupError("VAULTGATE_DOTENV has to be true or false.");
+  return usesDotEnv ? over(environment, setOnes(Object.entries(readDotEnv()))) : environment;
 }
 
 export function settingsFileOf(given: Variables): string {
@@ -29,10 +33,16 @@ export function withSaved(given: Variables, saved: Saved): Variables {
   // Someone who names a vault for one run means that one, and not the saved ones as well.
   const hasVaults = Object.keys(given).some(namesVaults);
   const kept = Object.entries(variables).filter(([name]) => !(hasVaults && namesVaults(name)));
-  return { ...Object.fromEntries(kept), ...given };
+  return over(given, Object.fromEntries(kept));
 }
 
-function namesVaults(name: string): boolean {
+/** The first source wins, whichever of a setting's names each uses. */
+function over(first: Variables, second: Variables): Variables {
+  const decided = new Set(Object.keys(first).map(ownName));
+  return { ...Object.fromEntries(Object.entries(second).filter(([name]) => !decided.has(ownName(name)))), ...first };
+}
+
+export function namesVaults(name: string): boolean {
   return /^OBSIDIAN_VAULT(S$|_)/.test(name);
 }
 

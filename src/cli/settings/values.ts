@@ -38,7 +38,25 @@ export const json = z.string().transform((text, context): unknown => {
 
 const webUrl = z.url({ protocol: /^https?$/ }).transform((text) => new URL(text));
 
-export const origin = z.literal("*").or(webUrl.transform((url) => url.origin));
+/** An app's own pages have an origin such as app://obsidian.md, which `URL` does not spell out. */
+const appOrigin = z
+  .string()
+  .regex(/^[a-z][a-z\d+.-]*:\/\/[^/]+\/?$/)
+  .transform((text) => text.replace(/\/$/, ""));
+
+export const origin = z.union([z.literal("*"), webUrl.transform((url) => url.origin), appOrigin]);
+
+/** As `URL.hostname` spells it. A port is let pass, as it does not count. */
+export const hostName = z
+  .string()
+  .refine((text) => !/[/*]/.test(text) && URL.canParse(`http://${text}`))
+  .transform((text) => new URL(`http://${text}`).hostname);
+
+/** It becomes a route's pattern, so it holds nothing that the router would read as one. */
+export const routePath = z
+  .string()
+  .transform((text) => text.replace(/^\/?/, "/").replace(/\/$/, ""))
+  .refine((path) => /^(\/\.?[\w~-][\w.~-]*)+$/.test(path) && !/^\/(mcp|health|openapi\.json)$/.test(path));
 
 export const publicUrl = webUrl
   .refine((url) => url.protocol === "https:" || isLoopbackHost(url.hostname))
