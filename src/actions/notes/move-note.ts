@@ -35,7 +35,7 @@ export const moveNote = defineAction({
   async run({ from, to, updateLinks }, context) {
     const index = updateLinks === false ? undefined : await linkIndexOf(context.vault);
     return context.write(async (draft) => {
-      const { entry, path, relinked } = await move(draft, context.address(from), context.address(to), index);
+      const { entry, path, relinked } = await move(draft, context.address(from), context.address(to.trim()), index);
       const filePath = shownPath({ ...entry, path });
       return { resultPath: filePath, data: { filePath, from: shownPath(entry), ...(relinked && report(relinked)) } };
     });

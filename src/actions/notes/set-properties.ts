@@ -15,11 +15,13 @@ const fieldValue = z.preprocess(
 const oneField = z.strictObject({
   key: z.string().min(1).max(200),
   value: fieldValue.optional(),
-  op: z.enum(["set", "add", "remove"]).optional().describe("set (default) changes it, or adds it if missing"),
+  op: z.enum(["set", "add", "remove"]).optional().describe("set (default) changes or adds it"),
   lineNumber: z.int().min(1).optional().describe("The line that has it, or is to get it"),
   syntax: z.enum(["full-line", "bracket", "paren"]).optional().describe("Of a new field"),
   insertAt: z.enum(["start", "end"]).optional().describe("Of a new field"),
 });
+
+const FIELDS_EXAMPLE = 'Give a list of at most 50, such as [{"key":"rating","value":"5"}]';
 
 const BROKEN_NOTICE =
   "The note's frontmatter is not valid YAML, so Obsidian shows none of its properties. " +
@@ -27,10 +29,8 @@ const BROKEN_NOTICE =
 
 export const setProperties = defineAction({
   name: "set_properties",
-  title: "Set properties, tags and fields",
-  description:
-    "Change a note's frontmatter properties, tags and Dataview inline fields, leaving all else as it is. " +
-    "Prefer this to edit_note for them.",
+  title: "Set properties",
+  description: "Change a note's frontmatter properties, tags and Dataview inline fields, leaving the rest as it is.",
   scope: DANGEROUS_WRITE,
   idempotent: false,
   input: inputOf({
@@ -40,10 +40,10 @@ export const setProperties = defineAction({
       .optional()
       .describe('Such as {"done":true,"due":"2031-02-03","up":["[[Note]]"]}. Replaces a whole list'),
     unset: names.describe("Properties to remove"),
-    unsetOthers: z.boolean().optional().describe("Remove every property that is not in set"),
+    unsetOthers: z.boolean().optional().describe("Remove all properties not in set"),
     addTags: names.describe("To the tags property"),
     removeTags: names.describe("From the tags property and the text"),
-    fields: z.array(oneField).max(50).optional().describe("Inline fields, key:: value"),
+    fields: z.array(oneField, { error: FIELDS_EXAMPLE }).max(50).optional().describe("Inline fields, key:: value"),
     revision,
   }),
   output: writeOutput({ absent: z.array(z.string()).optional() }),
