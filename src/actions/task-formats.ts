@@ -64,7 +64,7 @@ export function listedTask(
   };
 }
 
-const tableLine = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+export const tableLine = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 const COLUMNS = ["Task", "Status", "Priority", "Due", "Scheduled", "taskRef"];
 
 export function tableHead(isGrouped: boolean): string[] {

@@ -1,0 +1,59 @@
+import type { DateTime } from "luxon";
+import type { Budget } from "./budget.js";
+import { ExternalLink, Fields, Link, typeOf, type Value } from "./values.js";
+
+const alphabetically = new Intl.Collator("en").compare;
+
+/** A total order. Null comes first, and values of different types go by the names of their types. */
+export function compare(a: Value, b: Value, budget: Budget): number {
+  budget.scan(typeof a === "string" ? a.length : 0);
+  if (a === b) return 0;
+  if (a === null || b === null) return a === null ? -1 : 1;
+  const [type, otherType] = [typeOf(a), typeOf(b)];
+  if (type !== otherType) return type < otherType ? -1 : 1;
+  if (typeof a === "string") return alphabetically(a, b as string);
+  if (typeof a === "function") return 0;
+  if (typeof a !== "object") return Number(a) - Number(b) || Number(Number.isNaN(b)) - Number(Number.isNaN(a));
+  if (Array.isArray(a)) return compareLists(a, b as Value[], budget);
+  if (a instanceof Link) {
+    const { target, written } = b as Link;
+    return compare(a.target, target, budget) || compare(a.written.fragment ?? null, written.fragment ?? null, budget);
+  }
+  if (a instanceof Fields) return compareObjects(a, b as Fields, budget);
+  if (a instanceof ExternalLink) return compare(a.url, (b as ExternalLink).url, budget);
+  return a.toMillis() - (b as DateTime).toMillis();
+}
+
+export function isEqual(a: Value, b: Value, budget: Budget): boolean {
+  if (typeof a !== "string") return compare(a, b, budget) === 0;
+  budget.scan(a.length);
+  return a === b;
+}
+
+/** Each distinct key, in order, with its items in the order in which they came. */
+export function groupedBy<Item>(keyed: [Value, Item][], budget: Budget): [Value, Item[]][] {
+  const groups: [Value, Item[]][] = [];
+  for (const [key, item] of keyed.toSorted(([a], [b]) => compare(a, b, budget))) {
+    const last = groups.at(-1);
+    if (last && compare(last[0], key, budget) === 0) last[1].push(item);
+    else groups.push([key, [item]]);
+  }
+  return groups;
+}
+
+function compareLists(a: Value[], b: Value[], budget: Budget): number {
+  for (let at = 0; at < a.length && at < b.length; at++) {
+    const order = compare(a[at] as Value, b[at] as Value, budget);
+    if (order !== 0) return order;
+  }
+  return a.length - b.length;
+}
+
+function compareObjects(a: Fields, b: Fields, budget: Budget): number {
+  if (a.identity !== undefined || b.identity !== undefined) {
+    return compare(a.identity ?? null, b.identity ?? null, budget);
+  }
+  const keys = a.keys().sort();
+  const valuesOf = (fields: Fields) => keys.map((key) => fields.get(key) ?? null);
+  return compareLists(keys, b.keys().sort(), budget) || compareLists(valuesOf(a), valuesOf(b), budget);
+}

@@ -1,0 +1,124 @@
+import { DateTime } from "luxon";
+import { VaultError } from "../errors.js";
+import { canonicalKey } from "../note/fields.js";
+import type { Checkbox } from "../tasks/checkboxes.js";
+import type { Budget } from "./budget.js";
+import { type Cell, toCells } from "./cells.js";
+import { Commands, type Row, type Skipped } from "./commands.js";
+import { evaluate } from "./evaluate.js";
+import type { Library, NoteEntry } from "./library.js";
+import { Page } from "./page.js";
+import { parseQuery } from "./parse-query.js";
+import type { Run } from "./run.js";
+import type { QuerySettings } from "./settings.js";
+import { notesFrom } from "./sources.js";
+import { positionIn, type Query } from "./syntax.js";
+import { layered, linkToFile, Mismatch, remembered, typeOf, type Value } from "./values.js";
+
+export interface QueryRequest {
+  query: string;
+  /** The path of the note that the query stands in. */
+  origin?: string;
+  settings: QuerySettings;
+  offset: number;
+  limit: number;
+  /** No further row is made once those so far take this many characters. */
+  maxChars: number;
+}
+
+export interface QueryAnswer {
+  headers: string[];
+  isOfTasks: boolean;
+  rows: { cells: Cell[]; isCut: boolean; task?: { path: string; checkbox: Checkbox } }[];
+  total: number;
+  skipped?: Skipped;
+}
+
+interface Line {
+  values: Value[];
+  task?: Row["task"];
+}
+
+export async function runQuery(request: QueryRequest, library: Library, budget: Budget): Promise<QueryAnswer> {
+  try {
+    return await answer(request, library, budget);
+  } catch (error) {
+    // The stack or a regular expression's own has run out, or a date has gone past what Luxon can hold.
+    if (!(error instanceof RangeError)) throw error;
+    throw new VaultError("too_large", "The query makes a value that is too large or nests too deeply.");
+  }
+}
+
+async function answer(request: QueryRequest, library: Library, budget: Budget): Promise<QueryAnswer> {
+  const { settings, origin = "", offset, limit } = request;
+  const query = parseQuery(request.query);
+  if (query.thisAt !== undefined && origin === "") {
+    const position = positionIn(request.query, query.thisAt);
+    throw new VaultError("invalid_input", `The query speaks of its own note at ${position}. Name it in filePath.`);
+  }
+  const shelf = { library, budget, bookmarked: new Set(settings.bookmarked), canonicalOf: remembered(canonicalKey) };
+  const pages = new Map<string, Page | undefined>();
+  function pageAt(path: string, known?: NoteEntry): Page | undefined {
+    if (pages.has(path)) return pages.get(path);
+    const note = known ?? library.at(path);
+    const page = note && new Page(note, shelf);
+    pages.set(path, page);
+    return page;
+  }
+  const resolve = remembered((linkPath) => library.follow(linkPath, origin));
+  const run: Run = { budget, settings, origin, resolve, pageAt: (path) => pageAt(path)?.fields, depth: 0 };
+  const commands = new Commands(request.query, run);
+
+  const isOfTasks = query.type === "task";
+  let rows: Row[] = [];
+  await budget.forEach(notesFrom(query.source, library, run), (note) => {
+    const page = pageAt(note.path, note) as Page;
+    if (!isOfTasks) rows.push({ id: linkToFile(note.path), fields: page.fields });
+    else for (const place of page.taskPlaces()) rows.push(taskRow(page, place));
+    budget.holdRows(rows.length);
+  });
+  for (const command of query.commands) rows = await commands.apply(command, rows);
+  const lines = isOfTasks ? taskLines(rows, []) : await commands.map(rows, (row) => line(query, row, run));
+
+  const shown: QueryAnswer["rows"] = [];
+  let chars = 0;
+  for (const { values, task } of lines.slice(offset, offset + limit)) {
+    if (chars > request.maxChars) break;
+    const row = toCells(values, run);
+    const checkbox = task && library.checkboxAt(task.path, task.line);
+    shown.push({ cells: row.cells, isCut: row.isCut, task: checkbox && { path: task.path, checkbox } });
+    chars += row.chars;
+  }
+  return { headers: headersOf(query), isOfTasks, rows: shown, total: lines.length, skipped: commands.skipped };
+}
+
+/** A task has its note's fields too. */
+function taskRow(page: Page, place: number): Row {
+  const own = page.itemAt(place);
+  const task = { path: page.note.path, line: own.get("line") as number };
+  return { id: null, fields: layered(page.fields, own), task };
+}
+
+function line({ type, showsId, columns }: Query, row: Row, run: Run): Line {
+  run.budget.makeItems(2 + columns.length);
+  const values = columns.map(({ expression }) => {
+    const value = evaluate(expression, row.fields, run);
+    if (type !== "calendar" || value === null || value instanceof DateTime) return value;
+    throw new Mismatch(`CALENDAR takes a date but has ${typeOf(value)}`, expression.at);
+  });
+  return { values: showsId ? [row.id, ...values] : values };
+}
+
+/** One for each task, after the keys of the groups that it is in. */
+function taskLines(rows: Row[], keys: Value[]): Line[] {
+  return rows.flatMap(({ id, fields, members, task }) => {
+    if (members) return taskLines(members, [...keys, id]);
+    return { values: [...keys, fields.get("text") ?? null, fields.get("status") ?? null], task };
+  });
+}
+
+function headersOf({ type, showsId, columns, commands }: Query): string[] {
+  const groups = commands.flatMap((command) => (command.kind === "group" ? command.name : [])).reverse();
+  if (type === "task") return [...groups, "text", "status"];
+  return [...(showsId ? [groups[0] ?? "File"] : []), ...columns.map(({ name }) => name)];
+}

@@ -1,0 +1,157 @@
+import { inlineFields } from "../note/fields.js";
+import { findBodyLine, listProperty, readProperties } from "../note/frontmatter.js";
+import { isTagName } from "../note/inline.js";
+import { lineAt, lineText, splitLines } from "../note/lines.js";
+import { findLinks, type Link } from "../note/links.js";
+import { type ListItem, type ParsedNote, parseNote } from "../note/parse.js";
+import { findInlineTags } from "../note/tags.js";
+import { linkFragment } from "./literals.js";
+import type { WrittenLink } from "./values.js";
+
+export type WrittenField = [key: string, value: string];
+
+/** A list item, with only what it has. Lines are 0-based, and end before its first child. */
+export interface Item {
+  line: number;
+  lastLine: number;
+  symbol: string;
+  status?: string;
+  text: string;
+  /** The line of its list's first item. */
+  list: number;
+  /** Places in the note's items. */
+  parent?: number;
+  children?: number[];
+  heading?: string;
+  blockId?: string;
+  fields?: WrittenField[];
+  tags?: string[];
+  links?: WrittenLink[];
+}
+
+/** What queries read of a note, as JSON that depends on its text alone. Most queries need one part, or none. */
+export interface NoteParts {
+  fields: { properties: Record<string, unknown>; inline: WrittenField[] };
+  mentions: { tags: string[]; links: WrittenLink[] };
+  items: Item[];
+}
+
+const ITEM_START = /^[\s>]*([-*+]|\d{1,9}[.)])\s*/;
+const SHORTHAND = /([📅📆🗓✅➕🛫⏳⌛])\ufe0f?\s{0,9}(\d{4}-\d\d-\d\d)/gu;
+const SHORTHAND_KEYS: Record<string, string> = {
+  "✅": "completion",
+  "➕": "created",
+  "🛫": "start",
+  "⏳": "scheduled",
+  "⌛": "scheduled",
+};
+
+export const PART_READERS: { [Name in keyof NoteParts]: (text: string) => NoteParts[Name] } = {
+  fields(text) {
+    if (!text.includes("::")) {
+      const lines = splitLines(text.slice(0, frontmatterEnd(text)));
+      return { properties: readProperties(lines, findBodyLine(lines)), inline: [] };
+    }
+    const note = parseNote(text);
+    const fields = inlineFields(note);
+    const items = fields.length > 0 ? outline(note) : [];
+    const itemAt = itemsByLine(items);
+    // A task's fields are its own. Those of other list items are also the note's, and Dataview lists them first.
+    const inItems = fields.filter(({ line }) => itemAt.has(line) && itemAt.get(line)?.status === undefined);
+    const inline = inItems.concat(fields.filter(({ line }) => !itemAt.has(line)));
+    return { properties: note.properties, inline: inline.map(({ key, value }) => [key, value]) };
+  },
+
+  mentions(text) {
+    const note = parseNote(text);
+    const listed = [...listProperty(note.properties, "tag"), ...listProperty(note.properties, "tags")]
+      .flatMap((tags) => tags.split(/[\s,]+/))
+      .map((tag) => tag.replace(/^#/, ""))
+      .filter(isTagName);
+    const tags = new Set([...findInlineTags(note).map(({ name }) => name), ...listed]);
+    return { tags: [...tags].map((tag) => `#${tag}`), links: linksOf(note).map(writtenLink) };
+  },
+
+  items(text) {
+    const note = parseNote(text);
+    const items = outline(note);
+    if (items.length === 0) return items;
+    const itemAt = itemsByLine(items);
+    for (const { line, key, value } of inlineFields(note)) addTo(itemAt.get(line), "fields", [key, value]);
+    for (const { start, name } of findInlineTags(note)) addTo(itemAt.get(lineAt(note, start)), "tags", `#${name}`);
+    for (const link of linksOf(note)) addTo(itemAt.get(link.line), "links", writtenLink(link));
+    for (const { line, id } of note.blocks) {
+      const item = itemAt.get(line);
+      if (item?.line === line) item.blockId = id;
+    }
+    for (const item of items) {
+      for (const [, sign = "", day = ""] of item.text.matchAll(SHORTHAND)) {
+        addTo(item, "fields", [SHORTHAND_KEYS[sign] ?? "due", day]);
+      }
+    }
+    return items;
+  },
+};
+
+/** Spares splitting a long note into lines. The text's line breaks are `\n`. */
+function frontmatterEnd(text: string): number {
+  const fence = text.startsWith("---") ? /\n---[ \t]*(?:\n|$)/.exec(text) : null;
+  return fence ? fence.index + fence[0].length : 0;
+}
+
+function addTo<Key extends "fields" | "tags" | "links" | "children">(
+  item: Item | undefined,
+  key: Key,
+  value: NonNullable<Item[Key]>[number],
+): void {
+  if (!item) return;
+  item[key] ??= [];
+  (item[key] as unknown[]).push(value);
+}
+
+/** Embeds come last. */
+function linksOf(note: ParsedNote): Link[] {
+  return findLinks(note).sort((a, b) => Number(a.isEmbed) - Number(b.isEmbed));
+}
+
+function writtenLink({ path, fragment, label, isEmbed }: Link): WrittenLink {
+  const display = label ?? [path, ...(fragment?.split("#") ?? [])].filter(Boolean).join(" > ");
+  return { path, fragment: fragment && linkFragment(fragment), display, isEmbed: isEmbed || undefined };
+}
+
+function itemsByLine(items: Item[]): Map<number, Item> {
+  const itemAt = new Map<number, Item>();
+  for (const item of items) for (let line = item.line; line <= item.lastLine; line++) itemAt.set(line, item);
+  return itemAt;
+}
+
+function outline(note: ParsedNote): Item[] {
+  if (!note.isOutlined) return [];
+  // Of `- - a`, only the outer item is one.
+  const spans = note.listItems.filter(({ line }, at, all) => all[at - 1]?.line !== line);
+  const items: Item[] = [];
+  const open: number[] = [];
+  let [headingsAbove, elementsAbove, list] = [0, 0, -1];
+  for (const [at, span] of spans.entries()) {
+    while (open.length > 0 && (spans[open.at(-1) as number] as ListItem).lastLine < span.line) open.pop();
+    while ((note.headings[headingsAbove]?.line ?? span.line) < span.line) headingsAbove++;
+    for (; (note.elements[elementsAbove]?.line ?? span.line + 1) <= span.line; elementsAbove++) list = span.line;
+    const parent = open.at(-1);
+    const heading = note.headings[headingsAbove - 1]?.text.slice(0, 500);
+    const lastLine = Math.min(span.lastLine, (spans[at + 1]?.line ?? Number.POSITIVE_INFINITY) - 1);
+    items.push({ ...ownText(note, span, lastLine), list, parent, heading: heading && linkFragment(heading) });
+    if (parent !== undefined) addTo(items[parent], "children", at);
+    open.push(at);
+  }
+  return items;
+}
+
+function ownText(note: ParsedNote, { line, checkbox }: ListItem, lastLine: number) {
+  const first = lineText(note, line);
+  const [start = "", symbol = "-"] = ITEM_START.exec(first) ?? [];
+  const lines = [first.slice(start.length + (checkbox === undefined ? 0 : checkbox.length + 2)).trim()];
+  const indent = start.includes(">") ? /^[\s>]*/ : /^/;
+  for (let next = line + 1; next <= lastLine; next++) lines.push(lineText(note, next).replace(indent, "").trim());
+  while (lines.length > 1 && lines.at(-1) === "") lines.pop();
+  return { line, lastLine: line + lines.length - 1, symbol, status: checkbox, text: lines.join("\n").trim() };
+}

@@ -1,0 +1,27 @@
+import type { Budget } from "./budget.js";
+import { Fields, remembered, type Value } from "./values.js";
+
+/**
+ * The fields that a note or a list item spells out. A repeated key gives a list. A name that no key has exactly
+ * stands for the keys with that canonical form.
+ */
+export function writtenFields(
+  keys: string[],
+  valueAt: (at: number) => Value,
+  { budget, canonicalOf }: { budget: Budget; canonicalOf(key: string): string },
+): Fields {
+  const get = remembered((name) => {
+    budget.step(keys.length);
+    const isExact = keys.includes(name);
+    const values: Value[] = [];
+    keys.forEach((key, at) => {
+      if ((isExact ? key : canonicalOf(key)) === name) values.push(valueAt(at));
+    });
+    budget.makeItems(1 + values.length);
+    return values.length > 1 ? values : values[0];
+  });
+  return new Fields(get, () => {
+    budget.makeItems(keys.length);
+    return [...new Set([...keys, ...keys.map(canonicalOf).filter(Boolean)])];
+  });
+}

@@ -1,0 +1,81 @@
+import type { Database } from "../../base/database.js";
+import type { Area } from "../area.js";
+import { Budget } from "../dataview/budget.js";
+import { type QueryRequest, runQuery } from "../dataview/execute.js";
+import type { Library, NoteEntry } from "../dataview/library.js";
+import { foldName, isNotePath } from "../paths.js";
+import type { Checkbox } from "../tasks/checkboxes.js";
+import { allOf, atOrUnder, type Condition, condition, inArea } from "./conditions.js";
+import { statementsOf } from "./database.js";
+import { partKeeper } from "./dataview-parts.js";
+import type { LinkGraph } from "./link-graph.js";
+import type { LinkQueries } from "./link-queries.js";
+
+export function queryRunner(db: Database, links: LinkQueries) {
+  const statement = statementsOf(db);
+  const readerFor = partKeeper(db);
+
+  function libraryFor(area: Area, budget: Budget): Library {
+    const visible = inArea(area);
+    let withCheckboxes: Set<string> | undefined;
+    let loadedGraph: LinkGraph | undefined;
+    const graph = () => (loadedGraph ??= budget.untimed(() => links.linkGraph(area)));
+
+    function notesWhere(wanted: Condition): NoteEntry[] {
+      const { sql, values } = allOf([wanted, visible]);
+      return statement<NoteEntry>(
+        `SELECT path, created, modified, size, revision FROM notes WHERE type = 'note' AND ${sql}`,
+      ).all(values);
+    }
+
+    return {
+      at: (path) => notesWhere(condition("path = ?", path))[0],
+      under(folder) {
+        const folded = foldName(folder);
+        return notesWhere(allOf([atOrUnder("folded_path", folded), condition("folded_path != ?", folded)]));
+      },
+      tagged(tag) {
+        const { sql, values } = atOrUnder("tag", foldName(tag));
+        return notesWhere(condition(`id IN (SELECT note_id FROM tags WHERE ${sql})`, ...values));
+      },
+      hasCheckboxes(path) {
+        withCheckboxes ??= new Set(
+          statement<string>("SELECT path FROM notes WHERE id IN (SELECT note_id FROM tasks)").pluck().all(),
+        );
+        return withCheckboxes.has(path);
+      },
+      checkboxAt: (path, line) =>
+        statement<Checkbox>(`
+          SELECT line, raw, occurrence, twins FROM tasks
+          WHERE note_id = (SELECT id FROM notes WHERE path = ?) AND line = ?`).get(path, line),
+      read: readerFor(budget),
+      follow: (linkPath, source) => graph().follow(linkPath, source),
+      linkingTo: (path) => notePaths(linkingTo(graph(), path)),
+      linkedFrom(path) {
+        const file = graph().at(path);
+        return notePaths(file ? graph().leads(file) : []);
+      },
+    };
+  }
+
+  return (area: Area, request: QueryRequest) => {
+    const budget = new Budget();
+    return runQuery(request, libraryFor(area, budget), budget);
+  };
+}
+
+/** Unlike its backlinks, these include the file itself if it links to itself. */
+function linkingTo(graph: LinkGraph, path: string) {
+  const file = graph.at(path);
+  if (file) return graph.leads(file).includes(file) ? [...graph.backlinks(file), file] : graph.backlinks(file);
+  const folded = foldName(path);
+  return graph
+    .holders(path)
+    .filter((holder) =>
+      holder.targets.some((target, at) => !graph.leads(holder)[at] && foldName(target.path) === folded),
+    );
+}
+
+function notePaths(files: ({ path: string } | undefined)[]): string[] {
+  return [...new Set(files.map((file) => file?.path ?? "").filter(isNotePath))].sort();
+}
