@@ -23,7 +23,11 @@ export function pageArguments(usual: number, most: number) {
   };
 }
 
-export const gapsOutput = { partial: z.boolean().optional(), unreadable: z.array(z.string()).optional() };
+export const gapsOutput = {
+  partial: z.boolean().optional(),
+  stale: z.boolean().optional(),
+  unreadable: z.array(z.string()).optional(),
+};
 export const pageOutput = { total: z.number(), nextCursor: z.string().optional(), ...gapsOutput };
 
 /** Pages through a list. A cursor is tied to the other arguments, so one from another query is refused. */

@@ -1,5 +1,3 @@
-import { lstat, readdir } from "node:fs/promises";
-import { join } from "node:path";
 import { type Area, isAtOrUnder, type Sight, sees, seesAll } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { VaultError } from "./errors.js";
@@ -9,17 +7,16 @@ import {
   cleanPath,
   foldersAbove,
   foldName,
+  isDotPath,
   isNotePath,
-  joinPath,
   TRASH,
   withNoteExtension,
 } from "./paths.js";
+import type { ObsidianApp } from "./plugin/app.js";
 import { type FolderRules, liesIn } from "./rules/folder-rules.js";
 import type { Landmarks } from "./rules/landmarks.js";
-import { diskFailure, undefinedIfMissing } from "./store/failures.js";
-import { type Location, locate, realPathOf } from "./store/locate.js";
 import { decodeNote, revisionOf } from "./store/note-bytes.js";
-import { readStoredFile, type StoredFile } from "./store/read.js";
+import type { Entry, Location, Store, StoredFile } from "./store/store.js";
 import { templatePlaces } from "./templates/places.js";
 
 /** Suggestions are a courtesy, not worth waiting out a first indexing for. */
@@ -34,14 +31,16 @@ export interface Note {
   modified: Date;
 }
 
-/** A file or folder, spelled as on disk. */
-export interface Entry {
-  kind: "file" | "folder";
-  path: string;
-}
+export type { Entry };
+
+/** The file that is open in Obsidian. */
+export const ACTIVE = "@active";
+
+export const isActive = (address: string): boolean => address.toLowerCase() === ACTIVE;
 
 export interface AccessParts {
-  root: string;
+  reach(): Promise<Store>;
+  app?: ObsidianApp;
   index: IndexKeeper;
   landmarks: Landmarks;
   rules: FolderRules;
@@ -51,27 +50,50 @@ export interface AccessParts {
 export type Access = Awaited<ReturnType<typeof accessTo>>;
 
 /** What the rules let a caller see now. Throws if the vault is away, or a hidden folder is not where it was. */
-export async function sightOf({ root, landmarks, rules }: AccessParts): Promise<Sight & { realRoot: string }> {
-  const realRoot = await landmarks.reachVault(root);
+export async function sightOf({ reach, landmarks, rules }: AccessParts): Promise<Sight & { store: Store }> {
+  const store = await reach();
   // A hidden folder may be a symlink, and then what it leads to is hidden as well.
-  const real = await Promise.all(rules.hidden.map((folder) => landmarks.findHidden(realRoot, folder)));
+  const real = await Promise.all(rules.hidden.map((folder) => landmarks.findHidden(store, folder)));
   const hidden = [...rules.hidden.map(({ folder }) => folder), ...real.filter((path) => path !== undefined)];
-  return { realRoot, hidden: [...new Set(hidden.map(foldName))], readable: rules.readable.map(foldName) };
+  return { store, hidden: [...new Set(hidden.map(foldName))], readable: rules.readable.map(foldName) };
+}
+
+export function requireApp({ app }: Pick<AccessParts, "app">): ObsidianApp {
+  if (app) return app;
+  throw new VaultError(
+    "invalid_input",
+    "This needs the Obsidian app, which only the local server reaches, given OBSIDIAN_API_KEY. " +
+      "In place of @active, use latest_note or give a path.",
+  );
 }
 
 /** The only way from a caller's path to a file or to the index. What the caller may not see is simply not there. */
 export async function accessTo(parts: AccessParts) {
   const { index, rules, readConfig } = parts;
-  const { realRoot, ...sight } = await sightOf(parts);
+  const { store, ...sight } = await sightOf(parts);
   const isSeen = (path: string, kind: "file" | "folder") => sees(sight, path, kind);
 
   async function find(path: string): Promise<Location> {
     // The disk is not asked about a hidden path, so that no error and no delay can depend on what is there.
-    return isSeen(path, "folder") ? locate(realRoot, path, isSeen) : { kind: "blocked", path };
+    return isSeen(path, "folder") ? store.locate(path, isSeen) : { kind: "blocked", path };
+  }
+
+  /** An open file that the caller may not see is as good as none. */
+  async function activeIfAny(): Promise<string | undefined> {
+    const path = await requireApp(parts).activePath();
+    const place = path === undefined || isDotPath(path) ? undefined : await find(cleanPath(path));
+    return place?.kind === "file" ? place.path : undefined;
+  }
+
+  async function pathOf(given: string): Promise<string> {
+    if (!isActive(given)) return cleanPath(given);
+    const path = await activeIfAny();
+    if (path !== undefined) return path;
+    throw new VaultError("not_found", "No note is open in Obsidian. Use latest_note, or give a path.");
   }
 
   async function findNote(given: string): Promise<Location> {
-    const path = cleanPath(given);
+    const path = await pathOf(given);
     if (path === "") throw new VaultError("invalid_input", "The path is empty. Give one such as Folder/Note.md.");
     const place = await find(withNoteExtension(path));
     const isNote = place.kind === "missing" || (place.kind === "file" && isNotePath(place.path));
@@ -79,7 +101,7 @@ export async function accessTo(parts: AccessParts) {
   }
 
   async function read({ kind, path }: Location): Promise<(StoredFile & { path: string }) | undefined> {
-    const file = kind === "file" ? await readStoredFile(realRoot, path) : undefined;
+    const file = kind === "file" ? await store.read(path) : undefined;
     return file && { ...file, path };
   }
 
@@ -92,21 +114,16 @@ export async function accessTo(parts: AccessParts) {
 
   const noteIfAny = async (given: string) => readText(await findNote(given));
   /** These three take a path as it is, and add no `.md`. */
-  const fileIfAny = async (given: string) => read(await find(cleanPath(given)));
-  const textFileIfAny = async (given: string) => readText(await find(cleanPath(given)));
+  const fileIfAny = async (given: string) => read(await find(await pathOf(given)));
+  const textFileIfAny = async (given: string) => readText(await find(await pathOf(given)));
   async function entryIfAny(given: string): Promise<Entry | undefined> {
-    const { kind, path } = await find(cleanPath(given));
+    const { kind, path } = await find(await pathOf(given));
     return (kind === "file" || kind === "folder") && path !== "" ? { kind, path } : undefined;
   }
 
   /** What lies directly in a folder that was found before. A symlink counts as a file. */
   async function children(folder: string): Promise<Entry[]> {
-    const entries = await readdir(join(realRoot, folder), { withFileTypes: true }).catch((error) => {
-      throw diskFailure(error, "read", folder);
-    });
-    return entries
-      .filter(({ name }) => !name.startsWith(".") && isSeen(joinPath(folder, name), "file"))
-      .map((entry) => ({ kind: entry.isDirectory() ? "folder" : "file", path: joinPath(folder, entry.name) }));
+    return (await store.list(folder)).filter(({ path }) => !isDotPath(path) && isSeen(path, "file"));
   }
 
   /** What a folder holds, in subfolders too, or nothing if there is no such folder. */
@@ -119,7 +136,7 @@ export async function accessTo(parts: AccessParts) {
   }
 
   async function notFound(given: string, advice = "Use search to find it."): Promise<VaultError> {
-    const path = cleanPath(given);
+    const path = await pathOf(given);
     const { kind } = await find(path);
     if (kind === "folder") return new VaultError("not_found", `${path} is a folder. Give the path of a note in it.`);
     if (kind === "file" && !isNotePath(path)) {
@@ -156,7 +173,7 @@ export async function accessTo(parts: AccessParts) {
     if (/^([/\\]|~[/\\])/.test(given)) {
       throw new VaultError("invalid_input", "Give a path relative to the vault, such as Folder/Note.md.");
     }
-    const place = await (kind === "note" ? findNote(given) : find(cleanPath(given)));
+    const place = await (kind === "note" ? findNote(given) : find(await pathOf(given)));
     if (place.kind === "blocked") throw refuseWrite();
     if (place.kind !== "missing") {
       const advice = kind === "note" ? " Use append_note to add to it, or choose another name." : "";
@@ -170,7 +187,7 @@ export async function accessTo(parts: AccessParts) {
 
   /** What a query of the index may see: the whole vault, or the folder or note that the caller named. */
   async function area(given = ""): Promise<Area> {
-    const path = cleanPath(given);
+    const path = await pathOf(given);
     if (path === "") return { ...sight, within: "" };
     const folder = await find(path);
     const place = folder.kind === "folder" ? folder : await findNote(path);
@@ -181,23 +198,25 @@ export async function accessTo(parts: AccessParts) {
   /** Whether the note at this real path is one of the owner's templates, which the settings may name by a symlink. */
   async function isTemplate(path: string): Promise<boolean> {
     const named = await templatePlaces(readConfig);
-    return liesIn([...named, ...named.map((place) => realPathOf(realRoot, place))], path);
+    return liesIn([...named, ...named.map(store.realPathOf)], path);
   }
 
   const hasFolder = async (given: string) => (await find(cleanPath(given))).kind === "folder";
 
   const hidesPartOf = (folder: string) => sight.hidden.some((hidden) => isAtOrUnder(hidden, foldName(folder)));
-  const statsOf = (path: string) => lstat(join(realRoot, path)).catch(undefinedIfMissing);
-  const isTaken = async (path: string) => (await statsOf(path)) !== undefined;
+  const isTaken = async (path: string) => (await store.kindAt(path)) !== undefined;
 
   /** A symlink there could lead anywhere, a visible folder included. */
   async function checkTrash(): Promise<void> {
-    if ((await statsOf(TRASH))?.isDirectory() !== false) return;
+    if ((await store.kindAt(TRASH)) !== "file") return;
     throw new VaultError("unavailable", `The vault's ${TRASH} is not a plain folder, so nothing was deleted.`);
   }
 
   return {
-    realRoot,
+    /** For the write path alone: it knows no rules. */
+    store,
+    activeIfAny,
+    pathOf,
     noteIfAny,
     fileIfAny,
     textFileIfAny,

@@ -1,4 +1,4 @@
-import type { Access, Note } from "./access.js";
+import { ACTIVE, type Access, isActive, type Note } from "./access.js";
 import { addDays, daysBetween, today } from "./dates/days.js";
 import { parseDay } from "./dates/parse.js";
 import { parseDayRange } from "./dates/ranges.js";
@@ -30,15 +30,22 @@ export function isPeriodicRange(address: string): boolean {
 }
 
 export async function resolveAddress(access: Access, address: string): Promise<Target> {
-  if (address === "@active") {
-    throw new VaultError("invalid_input", "@active needs the Obsidian app. Use latest_note, or give a path.");
-  }
   const periodic = parsePeriodic(address);
-  if (!periodic) return { path: address, note: await access.noteIfAny(address) };
+  if (!periodic) {
+    const path = isActive(address) ? await activeNote(access) : address;
+    return { path, note: await access.noteIfAny(path) };
+  }
   if (isPeriodicRange(address)) {
     throw new VaultError("invalid_input", "A span of notes can only be fetched. Name one day, as in @daily:tomorrow.");
   }
   return periodicTarget(access, periodic.period, await dayIn(periodic.period, periodic.when ?? "today"));
+}
+
+/** An open canvas or picture must not lead to a new note beside it. */
+async function activeNote(access: Access): Promise<string> {
+  const path = await access.pathOf(ACTIVE);
+  if (isNotePath(path)) return path;
+  throw await access.notFound(path);
 }
 
 /** A longer period may be named whole, as in `@weekly:last week` or `@monthly:2027-03`. */

@@ -11,9 +11,15 @@ export class VaultError extends Error {
   }
 }
 
-/** Obsidian is closed or does not answer, as opposed to being set up wrongly. */
-export class AppAwayError extends VaultError {
+/** The plugin as a whole cannot be used. The message names no file or folder. */
+export class PluginError extends VaultError {
   constructor(message: string) {
     super("unavailable", message);
   }
 }
+
+/** Obsidian is closed or does not answer, as opposed to being set up wrongly. */
+export class AppAwayError extends PluginError {}
+
+/** A change was sent to the store, and there is no telling yet whether it has been made or will be. */
+export class InDoubtError extends VaultError {}

@@ -37,6 +37,10 @@ export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
 }
 
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
 export function joinPath(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }

@@ -2,14 +2,12 @@ import type { Limits } from "../base/limits.js";
 import type { AccessParts } from "./access.js";
 import { VaultError } from "./errors.js";
 import { allowsVault, folderRules, isSameVault } from "./rules/folder-rules.js";
-import { reachRoot } from "./store/locate.js";
+import type { VaultSource } from "./source.js";
 import { type VaultView, viewOf } from "./view.js";
 import type { History } from "./writes/history.js";
 import type { Writer } from "./writes/writer.js";
 
-export interface OpenVault extends Omit<AccessParts, "rules"> {
-  id: string;
-  name: string;
+export interface OpenVault extends VaultSource, Pick<AccessParts, "index" | "landmarks"> {
   writer: Writer;
 }
 
@@ -46,10 +44,10 @@ export function vaultSet(all: OpenVault[], history: History, layers: Limits[]) {
     return vault === all[0]?.id && splitId(path).vault === undefined ? path : `${vault}:${path}`;
   }
 
-  /** The id of the vault whose real folder this is. */
-  async function vaultAt(realRoot: string): Promise<string | undefined> {
-    const roots = await Promise.all(allowed.map(({ root }) => reachRoot(root).catch(() => root)));
-    return allowed[roots.indexOf(realRoot)]?.id;
+  /** The id of the vault whose store has this root. */
+  async function vaultAt(root: string): Promise<string | undefined> {
+    const roots = await Promise.all(allowed.map(({ storeRoot }) => storeRoot()));
+    return allowed[roots.indexOf(root)]?.id;
   }
 
   /** A write to one of these vaults that is still in the history; with `author`, only one of theirs. */

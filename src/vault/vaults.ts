@@ -1,33 +1,19 @@
-import { basename, join, resolve } from "node:path";
+import { join } from "node:path";
 import { openDurableDatabase } from "../base/database.js";
 import type { Limits } from "../base/limits.js";
 import type { Log } from "../base/log.js";
 import { keepIndex } from "./index/keeper.js";
-import type { PluginConnection } from "./plugin/client.js";
+import { orKeptSettings } from "./remembered.js";
 import { landmarks } from "./rules/landmarks.js";
 import { oversight } from "./rules/oversight.js";
-import { configReader } from "./store/config-files.js";
+import { sourceOf, storeAt, type VaultSource, type VaultSpec } from "./source.js";
 import { type OpenVault, vaultSet } from "./vault-set.js";
 import { historyIn } from "./writes/history.js";
 import { DEFAULT_RETENTION, type Retention } from "./writes/retention.js";
 import { NO_WRITE_LOG, type WriteLog } from "./writes/write-log.js";
 import { openWriter } from "./writes/writer.js";
 
-export interface VaultSpec {
-  id: string;
-  /** What Obsidian calls the vault; its folder's name unless given. */
-  name?: string;
-  /** Without a folder, the notes are read and written through `plugin`. */
-  path?: string;
-  plugin?: PluginConnection;
-  /** The plugin serves as a store at most: there is no `@active`, and nothing is done in the app. */
-  withoutApp?: boolean;
-}
-
-/** Where a vault is, for its owner. */
-export function placeOf({ path, plugin }: VaultSpec): string {
-  return path ?? plugin?.baseUrl ?? "";
-}
+export { placeOf, type VaultSpec } from "./source.js";
 
 export interface VaultsOptions {
   /** The first is the default. */
@@ -45,11 +31,6 @@ export interface VaultsOptions {
   log?: Log;
 }
 
-function folderOf({ id, path }: VaultSpec): string {
-  if (path === undefined) throw new Error(`The vault ${id} needs a path.`);
-  return resolve(path);
-}
-
 const SILENT: Log = { info() {}, warn() {}, error() {} };
 
 export type Vaults = Awaited<ReturnType<typeof openVaults>>;
@@ -64,24 +45,24 @@ export async function openVaults(options: VaultsOptions) {
     log = SILENT,
   } = options;
   const db = openDurableDatabase(join(stateDir, "history.db"), "history");
-  const marks = landmarks(db, options.vaults.map(folderOf));
-  const { reachVault } = marks;
-  const writer = await openWriter(db, { lockFolder: stateDir, retention, writeLog, reachVault, log });
+  const marks = landmarks(db, () => Promise.all(sources.map(({ storeRoot }) => storeRoot())));
+  const sources: VaultSource[] = options.vaults.map((spec) => sourceOf(spec, marks.reachVault));
+  const reachStore = (root: string) => storeAt(root, sources, marks.reachVault);
+  const writer = await openWriter(db, { lockFolder: stateDir, retention, writeLog, reachStore, log });
   const history = historyIn(db);
 
-  const all = options.vaults.map((spec): OpenVault => {
-    const { id, name } = spec;
-    const root = folderOf(spec);
+  const all = sources.map((source): OpenVault => {
     const index = keepIndex({
-      reach: () => reachVault(root),
+      reach: async () => (await source.reach()).root,
+      plugin: source.plugin,
       cacheFolder: options.persistIndex === false ? undefined : join(stateDir, "index"),
       lazy: options.lazyIndex,
       reconcileEveryMs,
-      onProgress: (done, total) => options.onIndexProgress?.(id, done, total),
+      onProgress: (done, total) => options.onIndexProgress?.(source.id, done, total),
       followWrites: writer.followWrites,
       log,
     });
-    return { id, name: name ?? basename(root), root, index, writer, landmarks: marks, readConfig: configReader(root) };
+    return { ...source, index, writer, landmarks: marks, readConfig: orKeptSettings(source.readConfig, index) };
   });
 
   return {
@@ -93,6 +74,7 @@ export async function openVaults(options: VaultsOptions) {
     async close(): Promise<void> {
       await Promise.all(all.map(({ index }) => index.close()));
       await writer.close();
+      await Promise.all(sources.map(({ close }) => close()));
       db.close();
     },
   };

@@ -1,14 +1,18 @@
 import { type Access, type AccessParts, accessTo, type Note, sightOf } from "./access.js";
 import { notesInRange, requireNote, resolveAddress } from "./address.js";
+import { appFor } from "./app-view.js";
 import { type Area, seesAll } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { today } from "./dates/days.js";
-import { VaultError } from "./errors.js";
+import { AppAwayError, VaultError } from "./errors.js";
 import type { ListRequest } from "./index/listing.js";
 import type { SearchRequest } from "./index/search.js";
 import type { TaskFilter } from "./index/task-filter.js";
 import type { TaskListRequest } from "./index/task-query.js";
 import type { IndexCall } from "./index/thread.js";
+import type { ObsidianApp } from "./plugin/app.js";
+import { asRemembered } from "./remembered.js";
+import type { VaultSource } from "./source.js";
 import { revisionOf } from "./store/note-bytes.js";
 import { readTask } from "./tasks/facts.js";
 import { loadTaskSettings } from "./tasks/settings.js";
@@ -22,6 +26,8 @@ import type { WriteOptions, Writer } from "./writes/writer.js";
 export interface Gaps {
   /** The first indexing is still running. */
   partial?: true;
+  /** Obsidian is closed or busy, so this is the vault as it was last seen. */
+  stale?: true;
   /** Some of the notes, and folders, that could not be read. */
   unreadable?: string[];
 }
@@ -29,21 +35,39 @@ export interface Gaps {
 export type VaultView = ReturnType<typeof viewOf>;
 
 /** A vault as one caller sees it in one call. It remembers Obsidian's settings, so take a new view for each call. */
-export function viewOf({ id, writer, ...vault }: AccessParts & { id: string; writer: Writer }) {
-  const parts = { ...vault, readConfig: remembering(vault.readConfig) };
+export function viewOf({
+  id,
+  writer,
+  ...vault
+}: AccessParts & Pick<VaultSource, "id" | "rememberedStore"> & { writer: Writer }) {
+  const parts = { ...vault, readConfig: remembering(vault.readConfig), app: vault.app && pinningActive(vault.app) };
   const taskSettings = () => loadTaskSettings(parts.readConfig);
   const withAccess = async <T>(use: (access: Access) => Promise<T>) => use(await accessTo(parts));
   const noteIfAny = (path: string) => withAccess((access) => access.noteIfAny(path));
 
   /** Puts a question to the index, about what the caller may see of the vault, or of one folder or note in it. */
   async function ask<T>(within: string | undefined, query: (call: IndexCall, area: Area) => Promise<T>) {
-    const area = await withAccess((access) => access.area(within));
-    const { call, partial } = await parts.index.ready({ checked: !seesAll(area) });
+    const areaIn = async (seen: AccessParts) => (await accessTo(seen)).area(within);
+    const live = await areaIn(parts).catch(undefinedIfAway);
+    const { call, partial, stale: isBehind } = await parts.index.ready({ checked: !live || !seesAll(live) });
+    const stale = isBehind || !live;
+    // The rules have to hold for the vault that the answer is about, which is then the one in the index.
+    const seen = stale ? asRemembered(parts, call) : parts;
+    const area = live ?? (await areaIn(seen));
     const [answer, unreadable] = await Promise.all([query(call, area), call("unread", area)]);
     // A hidden folder may have been renamed, and indexed under its new name, while the query waited.
-    if (area.hidden.length > 0) await sightOf(parts);
-    const gaps: Gaps = { ...(partial && { partial }), ...(unreadable.length > 0 && { unreadable }) };
+    if (area.hidden.length > 0) await sightOf(seen);
+    const gaps: Gaps = {
+      ...(partial && { partial }),
+      ...(stale && { stale }),
+      ...(unreadable.length > 0 && { unreadable }),
+    };
     return { ...answer, gaps };
+  }
+
+  function undefinedIfAway(error: unknown): undefined {
+    if (error instanceof AppAwayError && vault.rememberedStore) return undefined;
+    throw error;
   }
 
   async function latestNote(within?: string): Promise<{ note: Note; gaps: Gaps }> {
@@ -91,10 +115,11 @@ export function viewOf({ id, writer, ...vault }: AccessParts & { id: string; wri
     id,
     /** Makes all the changes that `plan` saves to its draft, or none. `plan` may run more than once. */
     write: <T>(plan: (draft: Draft) => Promise<T>, options: WriteOptions<T> = {}) =>
-      writer.write(() => runPlan(plan), options),
+      writer.write(() => runPlan(plan).then(performEffects), options),
     preview,
     ask,
     withAccess,
+    app: appFor(parts),
     readNote: (address: string) =>
       withAccess(async (access) => requireNote(access, await resolveAddress(access, address))),
     readRange: (address: string) => withAccess((access) => notesInRange(access, address)),
@@ -114,6 +139,17 @@ export function viewOf({ id, writer, ...vault }: AccessParts & { id: string; wri
     countTasks,
     taskSettings,
   };
+}
+
+async function performEffects<Plan extends { effects: (() => Promise<void>)[] }>(plan: Plan): Promise<Plan> {
+  for (const effect of plan.effects) await effect();
+  return plan;
+}
+
+/** A plan that runs again must not follow the owner to another note. */
+function pinningActive(app: ObsidianApp): ObsidianApp {
+  let active: Promise<string | undefined> | undefined;
+  return { ...app, activePath: () => (active ??= app.activePath()) };
 }
 
 function remembering(readConfig: ConfigReader): ConfigReader {

@@ -59,6 +59,9 @@ async function undoNoteChange(draft: Draft, { kind, path, revisionAfter, hunks }
 async function checkFolderUndoable(draft: Draft, changes: StoredChange[]): Promise<void> {
   const { kind, path } = changes.at(-1) as StoredChange;
   if (kind === "delete-folder") throw new VaultError("conflict", "That write only removed a folder. Create it again.");
+  if (!draft.access.store.hasRealFolders) {
+    throw new VaultError("conflict", `Obsidian's plugin cannot remove a folder, so ${path} stays.`);
+  }
   if (!(await draft.access.hasFolder(path)) || (await draft.access.contents(path)).length > 0) {
     throw new VaultError("conflict", `The folder ${path} has changed since it was created, so nothing was undone.`);
   }

@@ -1,5 +1,6 @@
 import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
+import type { PluginConnection } from "../plugin/client.js";
 import { configReader } from "../store/config-files.js";
 import type { TaskSettings } from "../tasks/settings.js";
 import { dataviewQueries } from "./dataview.js";
@@ -7,7 +8,9 @@ import { linkQueries } from "./link-queries.js";
 import { lister } from "./listing.js";
 import { noteQueries } from "./note-query.js";
 import { noteRows } from "./note-rows.js";
+import { pluginFeed } from "./plugin-feed.js";
 import { type EngineHooks, reconciler } from "./reconcile.js";
+import { diskScanner } from "./scan.js";
 import { searcher } from "./search.js";
 import type { TaskFilter } from "./task-filter.js";
 import { type TaskListRequest, taskQueries } from "./task-query.js";
@@ -16,6 +19,8 @@ import { wordIndex } from "./word-index.js";
 
 export interface EngineSetup {
   root: string;
+  /** For a vault whose store is the plugin. */
+  plugin?: PluginConnection;
   /** Handed in, since making them would load zod on this thread too. */
   taskDefaults: TaskSettings;
 }
@@ -23,16 +28,19 @@ export interface EngineSetup {
 export type IndexEngine = ReturnType<typeof indexEngine>;
 
 /** All that can be asked of the index. It runs on the worker thread, so arguments and results are plain data. */
-export function indexEngine(db: Database, { root, taskDefaults }: EngineSetup, hooks: EngineHooks) {
+export function indexEngine(db: Database, { root, plugin, taskDefaults }: EngineSetup, hooks: EngineHooks) {
   const tasks = taskRows(db, taskDefaults);
   const words = wordIndex(db);
   const { list, count } = taskQueries(db);
-  const { unlistedIn, ...upkeep } = reconciler(db, root, noteRows(db, tasks), words, hooks);
-  const readConfig = configReader(root);
+  const { scanner, readConfig } = plugin
+    ? pluginFeed(db, plugin)
+    : { scanner: diskScanner(root), readConfig: configReader(root) };
+  const { unlistedIn, ...upkeep } = reconciler(db, scanner, noteRows(db, tasks), words, hooks);
   const search = searcher(db, words, readConfig);
   const links = linkQueries({ db, words, search, readConfig });
   return {
     ...upkeep,
+    readConfig,
     ...links,
     ...dataviewQueries({ db, hooks, links }),
     ...noteQueries(db, unlistedIn),

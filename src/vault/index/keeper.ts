@@ -2,23 +2,31 @@ import { join } from "node:path";
 import { errorMessage } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
 import { sha256 } from "../../base/secrets.js";
-import { VaultError } from "../errors.js";
+import { AppAwayError, PluginError, VaultError } from "../errors.js";
+import type { PluginConnection } from "../plugin/client.js";
 import { identityOf } from "../store/identity.js";
 import { WHOLE_VAULT } from "./conditions.js";
 import { INDEX_VERSION } from "./database.js";
 import type { OnProgress } from "./reconcile.js";
 import { type IndexCall, type IndexThread, startIndexThread } from "./thread.js";
+import { signal, waitAtMost } from "./waiting.js";
 import { type Watching, watchVault } from "./watcher.js";
 
 const FIRST_INDEXING_WAIT_MS = 20_000;
 const REPORT_WAIT_MS = 1000;
 const RETRY_MS = 1000;
+/** The plugin reports no changes, so it is asked this often, and before a query unless it has just been. */
+const POLL_EVERY_MS = 30_000;
+const POLL_WAIT_MS = 2000;
+const freshFor = (pollMs: number) => Math.min(Math.max(1000, 10 * pollMs), 10_000);
 
 export type IndexStatus = "ok" | "indexing" | "degraded";
 
 export interface IndexOptions {
-  /** The vault's real folder. Throws while the vault is away. */
+  /** The store's root. Throws while the vault's folder is away. */
   reach(): Promise<string>;
+  /** For a vault whose store is the plugin. */
+  plugin?: PluginConnection;
   /** With no folder, the index is kept in memory. */
   cacheFolder: string | undefined;
   reconcileEveryMs: number;
@@ -45,7 +53,7 @@ interface Live {
   takeWritten(): string[];
   /** It holds the whole vault, though just after a restart it may still be catching up with outside changes. */
   complete: boolean;
-  /** It has been compared with the disk since this process opened it. */
+  /** It has been compared with the store since this process opened it. */
   checked: boolean;
   /** The vault folder's device and inode when the watcher started. */
   watched?: string;
@@ -53,8 +61,9 @@ interface Live {
 
 export type IndexKeeper = ReturnType<typeof keepIndex>;
 
-/** Keeps one vault's index current: from a watcher, from the write journal, and by reconciling now and then. */
-export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, log, onProgress, lazy }: IndexOptions) {
+/** Keeps one vault's index current: from a watcher or by polling, from the write journal, and by reconciling now and then. */
+export function keepIndex(options: IndexOptions) {
+  const { reach, plugin, cacheFolder, reconcileEveryMs, followWrites, log, onProgress, lazy } = options;
   let live: Live | undefined;
   let watching: Watching | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -64,6 +73,10 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
   let wanted = false;
   let failed = false;
   let problem: string | undefined;
+  /** Why the last poll failed, if the plugin was the cause. */
+  let fault: PluginError | undefined;
+  let freshUntil = 0;
+  const isAway = () => fault instanceof AppAwayError;
   let dormant = lazy ?? false;
   let closed = false;
 
@@ -78,7 +91,8 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
         await resyncOnce().then(noteSuccess, noteFailure);
       }
       running = undefined;
-      if (!closed) timer = setTimeout(resync, failed ? RETRY_MS : reconcileEveryMs).unref();
+      const usualMs = plugin ? Math.min(POLL_EVERY_MS, reconcileEveryMs) : reconcileEveryMs;
+      if (!closed) timer = setTimeout(resync, failed && !fault ? RETRY_MS : usualMs).unref();
     })();
   }
 
@@ -90,23 +104,33 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
     if (closed) return;
     if (!live || live.thread.hasEnded()) {
       const name = `${sha256(realRoot).toString("hex", 0, 8)}-v${INDEX_VERSION}.db`;
-      const thread = startIndexThread(realRoot, cacheFolder && join(cacheFolder, name), (done, total) => {
-        if (!live?.complete) onProgress?.(done, total);
-      });
+      const thread = startIndexThread(
+        { root: realRoot, plugin },
+        cacheFolder && join(cacheFolder, name),
+        (done, total) => {
+          if (!live?.complete) onProgress?.(done, total);
+        },
+      );
       live = { realRoot, thread, takeWritten: followWrites(realRoot), complete: false, checked: false };
       void resume(live);
     }
-    live.watched = identityOf(realRoot);
-    watching = await watchVault(realRoot, { onChanged, onLost: resync }).catch((err) => {
-      log.warn({ err }, "cannot watch the vault, so outside changes show only at each reconciliation");
-      return undefined;
-    });
+    if (plugin) live.complete ||= await live.thread.call("isComplete");
+    else await watch(live);
     const started = Date.now();
     const { notes, unlisted } = await live.thread.call("reconcile", "");
     if (unlisted.includes("")) throw new Error("the vault's folder cannot be listed");
     if (unlisted.length > 0) log.warn({ folders: unlisted }, "some folders cannot be listed");
     if (!live.complete) log.info({ notes, ms: Date.now() - started }, "indexed the vault");
     live.complete = live.checked = true;
+    freshUntil = Date.now() + freshFor(Date.now() - started);
+  }
+
+  async function watch(current: Live): Promise<void> {
+    current.watched = identityOf(current.realRoot);
+    watching = await watchVault(current.realRoot, { onChanged, onLost: resync }).catch((err) => {
+      log.warn({ err }, "cannot watch the vault, so outside changes show only at each reconciliation");
+      return undefined;
+    });
   }
 
   /** Lets questions in early if an earlier run left a whole index. A failure shows in the reconciliation that follows. */
@@ -120,10 +144,17 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
 
   function noteSuccess(): void {
     failed = false;
-    problem = undefined;
+    problem = fault = undefined;
   }
 
   function noteFailure(err: unknown): void {
+    if (err instanceof PluginError) {
+      if (err.message !== problem) log.warn({ problem: err.message }, "cannot read the vault through Obsidian");
+      [fault, problem, freshUntil] = [err, err.message, 0];
+      failed = !isAway();
+      return;
+    }
+    fault = undefined;
     if (!failed && !closed) log.error({ err }, "cannot index the vault; trying again every second");
     // The first retry is immediate: after a damaged index, a new thread has only to build it again.
     wanted ||= !failed;
@@ -142,7 +173,7 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
     try {
       const realRoot = await reach();
       // A watcher does not survive a remount.
-      const isSame = realRoot === live?.realRoot && live.watched === identityOf(realRoot);
+      const isSame = realRoot === live?.realRoot && (plugin || live.watched === identityOf(realRoot));
       if (!running && (!isSame || live?.thread.hasEnded())) resync();
     } catch (error) {
       if (!failed) resync();
@@ -153,28 +184,40 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
   /**
    * Waits until the index holds every write made so far. `partial` means that the first indexing is still running.
    * With `checked`, an index from an earlier run will not do: its notes may since have moved out of the caller's sight.
+   * While Obsidian is away there is nothing better, and `stale` says so.
    */
   async function ready({
     waitMs = FIRST_INDEXING_WAIT_MS,
     checked = false,
-  } = {}): Promise<{ call: IndexCall; partial: boolean }> {
+  } = {}): Promise<{ call: IndexCall; partial: boolean; stale: boolean }> {
     dormant = false;
     await checkRoot();
-    if (failed) resync();
-    if (failed || !live?.[checked ? "checked" : "complete"] || live.thread.hasEnded()) {
+    const isDue = plugin !== undefined && Date.now() >= freshUntil;
+    if (failed || (isDue && !running)) resync();
+    const lacksCheck = () => checked && !isAway() && !live?.checked;
+    if (failed || !live?.complete || lacksCheck() || live.thread.hasEnded()) {
       await waitAtMost(checked ? running : Promise.race([running, resumed.fired]), waitMs);
     }
-    if (checked && live?.complete && !live.checked) {
+    if (isDue && live?.complete) await waitAtMost(running, Math.min(waitMs, POLL_WAIT_MS));
+    if (live?.complete && lacksCheck()) {
       throw new VaultError("unavailable", "The index is still catching up after a restart. Try again in a moment.");
     }
+    if (fault && (failed || !live?.complete)) throw fault;
     if (!live || failed) {
       throw new VaultError("unavailable", "The vault cannot be indexed now. The server's log tells the owner why.");
     }
     const { thread, takeWritten, complete } = live;
     const written = takeWritten();
-    if (written.length > 0) caughtUp = Promise.all([caughtUp, thread.call("refresh", written).catch(resync)]);
+    if (written.length > 0) caughtUp = Promise.all([caughtUp, thread.call("refresh", written).catch(fallBehind)]);
     await caughtUp;
-    return { call: thread.call, partial: !complete };
+    return { call: thread.call, partial: !complete, stale: plugin !== undefined && complete && isBehind(isDue) };
+  }
+
+  const isBehind = (wasDue: boolean) => freshUntil === 0 || (wasDue && Date.now() >= freshUntil);
+
+  function fallBehind(): void {
+    freshUntil = 0;
+    resync();
   }
 
   async function status(): Promise<IndexStatus> {
@@ -182,7 +225,7 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
       () => true,
       () => false,
     );
-    if (!reachable || failed) return "degraded";
+    if (!reachable || failed || fault) return "degraded";
     return dormant || (live?.checked && !live.thread.hasEnded()) ? "ok" : "indexing";
   }
 
@@ -210,20 +253,4 @@ export function keepIndex({ reach, cacheFolder, reconcileEveryMs, followWrites, 
 
   resync();
   return { ready, status, report, close };
-}
-
-function signal() {
-  let fire = () => {};
-  const fired = new Promise<void>((resolve) => {
-    fire = resolve;
-  });
-  return { fire, fired };
-}
-
-async function waitAtMost<T>(work: Promise<T> | undefined, ms: number): Promise<T | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), ms);
-  });
-  return Promise.race([work, timeout]).finally(() => clearTimeout(timer));
 }

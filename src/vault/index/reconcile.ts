@@ -5,7 +5,7 @@ import { foldersAbove, isNotePath } from "../paths.js";
 import { atOrUnder } from "./conditions.js";
 import { factsOf } from "./facts.js";
 import type { NoteRows } from "./note-rows.js";
-import { pathsAt, readVersion, stampAt, typeAt } from "./scan.js";
+import type { Scanner, VersionAt } from "./scanner.js";
 import { writeInSlices } from "./slices.js";
 import type { WordIndex } from "./word-index.js";
 
@@ -30,19 +30,18 @@ export interface EngineHooks {
   later(work: () => Promise<void>): void;
 }
 
-export function reconciler(db: Database, root: string, rows: NoteRows, words: WordIndex, hooks: EngineHooks) {
+export function reconciler(db: Database, scanner: Scanner, rows: NoteRows, words: WordIndex, hooks: EngineHooks) {
   const facts = factsOf(db);
   const selectStamp = db.prepare<[string], string | null>("SELECT stamp FROM entries WHERE path = ?").pluck();
   /** How many postings may wait while many notes are read. A merge rewrites the lists, so large vaults merge less often. */
   const mostInMemory = () => Math.max(400_000, 16 * words.roster.paths.length);
   let unreadFolders: string[] = [];
 
-  /** Files are read inside the transaction, so of two processes the later commit always holds the later text. */
-  function updateSome(paths: Iterable<string>): void {
+  function updateSome(paths: Iterable<string>, versionAt: VersionAt): void {
     const change = facts.get("change") + 1;
     let isChanged = false;
     for (const path of paths) {
-      const version = readVersion(root, path);
+      const version = versionAt(path);
       if (version ? rows.put(version, change) : rows.remove(path, change)) isChanged = true;
     }
     if (isChanged) facts.set("change", change);
@@ -50,31 +49,36 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
 
   /** Reads these entries again, whatever their stamps say, and drops those that are gone. */
   async function update(paths: string[], onProgress?: OnProgress): Promise<void> {
-    await writeInSlices(db, paths, updateSome, (done) => {
-      onProgress?.(done, paths.length);
-      return words.mergeIfOver(mostInMemory());
+    let earlier = 0;
+    await scanner.read(paths, async (batch, versionAt) => {
+      const work = (slice: Iterable<string>) => updateSome(slice, versionAt);
+      await writeInSlices(db, batch, work, (done) => {
+        onProgress?.(earlier + done, paths.length);
+        return words.mergeIfOver(mostInMemory());
+      });
+      earlier += batch.length;
     });
     // Also with nothing to update, since an earlier run may have stopped before it could merge.
     hooks.later(() => words.mergeIfOver(MAX_RESTING_POSTINGS));
   }
 
-  /** Brings everything at or under `path` in line with the disk, reading only the entries whose stamps differ. */
+  /** Brings everything at or under `path` in line with the store, reading only the entries whose stamps differ. */
   async function reconcile(path: string): Promise<Reconciliation> {
     const { sql, values } = atOrUnder("path", path);
     const unseen = new Set(db.prepare<unknown[], string>(`SELECT path FROM entries WHERE ${sql}`).pluck().all(values));
-    const unlisted: string[] = [];
+    const { paths, stampAt, unlisted, isOfNotes } = await scanner.survey(path);
     const stale: string[] = [];
     let notes = 0;
     let checked = 0;
-    for (const entry of pathsAt(root, path, unlisted)) {
+    for (const entry of paths) {
       const known = unseen.delete(entry) && selectStamp.get(entry);
-      if (!known || known !== stampAt(root, entry)) stale.push(entry);
+      if (!known || known !== stampAt(entry)) stale.push(entry);
       if (isNotePath(entry)) notes++;
       if (++checked % STAMPS_AT_ONCE === 0) await letQueriesIn();
     }
     const isUnlisted = (entry: string) => unlisted.some((folder) => isAtOrUnder(entry, folder));
     unreadFolders = [...unreadFolders.filter((folder) => !isAtOrUnder(folder, path)), ...unlisted];
-    const gone = [...unseen].filter((entry) => !isUnlisted(entry));
+    const gone = [...unseen].filter((entry) => !isUnlisted(entry) && (!isOfNotes || isNotePath(entry)));
     await update(gone.concat(stale), path === "" ? hooks.onProgress : undefined);
     if (path === "" && !unlisted.includes("") && !facts.get("complete")) facts.set("complete", 1);
     return { notes, unlisted };
@@ -82,7 +86,7 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
 
   /** Follows changes at these paths, which may be notes or folders, present or gone. Tells whether one is a folder. */
   async function refresh(paths: string[]): Promise<boolean> {
-    const types = paths.map((path) => typeAt(root, path));
+    const types = await scanner.typesAt(paths);
     const notes = paths.filter((_, at) => types[at] === "note");
     // A write may have made folders on its way, or removed them.
     await update([...new Set(paths.flatMap(foldersAbove)), ...notes]);
@@ -90,10 +94,12 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
     return types.includes("folder");
   }
 
+  const isComplete = () => facts.get("complete") === 1;
+
   /** Loads what an earlier run left, and tells whether to answer from it while the vault is checked for changes. */
   async function resume(): Promise<boolean> {
     await words.mergeIfOver(mostInMemory());
-    return facts.get("complete") === 1 && words.roster.paths.length > QUICKLY_CHECKED;
+    return isComplete() && words.roster.paths.length > QUICKLY_CHECKED;
   }
 
   /** The folders that could not be listed, of those that bear on an area. */
@@ -102,5 +108,5 @@ export function reconciler(db: Database, root: string, rows: NoteRows, words: Wo
     return unreadFolders.filter((folder) => bears(folder) && sees(area, folder, "folder"));
   }
 
-  return { resume, reconcile, refresh, unlistedIn };
+  return { resume, isComplete, reconcile, refresh, unlistedIn };
 }

@@ -1,36 +1,37 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { isCanvasPath, isDotPath, isNotePath, joinPath } from "../paths.js";
+import { isDotPath, joinPath } from "../paths.js";
 import { isMissing } from "../store/failures.js";
-import { checkNoteSize, decodeNote, revisionOf } from "../store/note-bytes.js";
+import { checkNoteSize } from "../store/note-bytes.js";
 import { CLOCK_GRAIN_MS, READ_PLAIN_FILE } from "../store/read.js";
+import { contentOf, type EntryType, fileType, hasText, type Scanner, type Version } from "./scanner.js";
 
-export type EntryType = "note" | "attachment" | "folder";
+export type { EntryType, Version };
 
-export interface Version {
-  path: string;
-  type: EntryType;
-  modified: number;
-  created: number;
-  size: number;
-  /** Changes whenever the entry does. Null to have it read again. */
-  stamp: string | null;
-  /** For a note or a canvas. Absent when it could not be read as text; it is then found by its name alone. */
-  content?: { text: string; bytes: Buffer; revision: string };
+export function diskScanner(root: string): Scanner {
+  return {
+    async survey(path) {
+      const unlisted: string[] = [];
+      return { paths: pathsAt(root, path, unlisted), stampAt: (entry) => stampAt(root, entry), unlisted };
+    },
+    typesAt: async (paths) => paths.map((path) => typeAt(root, path)),
+    // Files are read inside the transaction, so of two processes the later commit always holds the later text.
+    read: (paths, take) => take(paths, (path) => readVersion(root, path)),
+  };
 }
 
 /**
  * Yields the paths at or under `path`, and adds to `unlisted` the folders that could not be read.
  * Symlinks are passed over: a target in reach is found under its own name.
  */
-export function* pathsAt(root: string, path: string, unlisted: string[]): Generator<string> {
+function* pathsAt(root: string, path: string, unlisted: string[]): Generator<string> {
   const type = typeAt(root, path);
   if (type === "unknown") unlisted.push(path);
   else if (type && path !== "") yield path;
   if (type === "folder") yield* pathsIn(root, path, unlisted);
 }
 
-export function typeAt(root: string, path: string): EntryType | "unknown" | undefined {
+function typeAt(root: string, path: string): EntryType | "unknown" | undefined {
   try {
     return isInReach(root, path) ? typeOf(path, lstatSync(join(root, path))) : undefined;
   } catch (error) {
@@ -47,7 +48,7 @@ function isInReach(root: string, path: string): boolean {
 function typeOf(path: string, entry: Dirent | Stats): EntryType | undefined {
   if (entry.isDirectory()) return "folder";
   if (!entry.isFile()) return undefined;
-  return isNotePath(path) ? "note" : "attachment";
+  return fileType(path);
 }
 
 function* pathsIn(root: string, folder: string, unlisted: string[]): Generator<string> {
@@ -63,7 +64,7 @@ function* pathsIn(root: string, folder: string, unlisted: string[]): Generator<s
   }
 }
 
-export function stampAt(root: string, path: string): string | undefined {
+function stampAt(root: string, path: string): string | undefined {
   try {
     return stampOf(lstatSync(`${root}/${path}`));
   } catch {
@@ -75,8 +76,7 @@ function stampOf(stats: Stats): string {
   return stats.isDirectory() ? "folder" : `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
 }
 
-/** Returns `undefined` only for what is gone. A note that cannot be read is tried again next time. */
-export function readVersion(root: string, path: string): Version | undefined {
+function readVersion(root: string, path: string): Version | undefined {
   const file = join(root, path);
   let facts = { modified: 0, created: 0, size: 0 };
   try {
@@ -86,15 +86,14 @@ export function readVersion(root: string, path: string): Version | undefined {
     // Some file systems keep no creation time.
     facts = { modified: stats.mtimeMs, created: stats.birthtimeMs || stats.mtimeMs, size: stats.size };
     if (!type) return undefined;
-    if (type === "folder" || !(type === "note" || isCanvasPath(path)))
-      return { path, type, ...facts, stamp: stampOf(stats) };
+    if (type === "folder" || !hasText(path)) return { path, type, ...facts, stamp: stampOf(stats) };
     checkNoteSize(path, stats.size);
     const bytes = readFileSync(file, READ_PLAIN_FILE);
     const coarseAndFresh = stats.ctimeMs % 10 === 0 && Math.abs(Date.now() - stats.ctimeMs) < CLOCK_GRAIN_MS;
-    const content = { text: decodeNote(path, bytes), bytes, revision: revisionOf(bytes) };
+    const content = contentOf(path, bytes);
     return { path, type, ...facts, stamp: coarseAndFresh ? null : stampOf(stats), content };
   } catch (error) {
     if (isMissing(error)) return undefined;
-    return { path, type: isNotePath(path) ? "note" : "attachment", ...facts, stamp: null };
+    return { path, type: fileType(path), ...facts, stamp: null };
   }
 }

@@ -1,8 +1,8 @@
 import { Worker } from "node:worker_threads";
 import { packagePath } from "../../base/package.js";
-import { VaultError } from "../errors.js";
+import { AppAwayError, PluginError, VaultError } from "../errors.js";
 import { DEFAULT_TASK_SETTINGS } from "../tasks/settings.js";
-import type { IndexEngine } from "./engine.js";
+import type { EngineSetup, IndexEngine } from "./engine.js";
 import type { OnProgress } from "./reconcile.js";
 import type { Progress, WorkerReply, WorkerRequest } from "./worker.js";
 
@@ -18,9 +18,13 @@ export interface IndexThread {
 }
 
 /** Indexing and queries run on a thread of their own, so neither holds up sign-ins, reads or writes. */
-export function startIndexThread(root: string, file: string | undefined, onProgress: OnProgress): IndexThread {
+export function startIndexThread(
+  vault: Omit<EngineSetup, "taskDefaults">,
+  file: string | undefined,
+  onProgress: OnProgress,
+): IndexThread {
   const worker = new Worker(packagePath("dist/vault/index/worker.js"), {
-    workerData: { root, file, taskDefaults: DEFAULT_TASK_SETTINGS },
+    workerData: { ...vault, file, taskDefaults: DEFAULT_TASK_SETTINGS },
     // A program that uses the library may have been started with flags that a thread refuses, such as --input-type.
     execArgv: [],
     // V8's defaults would spend tens of megabytes on garbage: it collects sooner in a heap whose limit is lower.
@@ -52,6 +56,7 @@ export function startIndexThread(root: string, file: string | undefined, onProgr
     });
     waiting.delete(id);
     if (!error) return value;
+    if (error.plugin) throw new (error.plugin === "away" ? AppAwayError : PluginError)(error.message);
     if (error.code) throw new VaultError(error.code, error.message);
     const cause = new Error(error.message);
     throw new VaultError("unavailable", "The vault's index is not ready. Try again in a moment.", { cause });

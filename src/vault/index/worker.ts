@@ -1,13 +1,14 @@
 import { parentPort, workerData } from "node:worker_threads";
 import type { Database } from "../../base/database.js";
 import { errorMessage } from "../../base/errors.js";
-import { VaultError, type VaultErrorCode } from "../errors.js";
+import { AppAwayError, PluginError, VaultError, type VaultErrorCode } from "../errors.js";
 import { deleteIndexDatabase, isCorruption, openIndexDatabase } from "./database.js";
 import { type EngineSetup, type IndexEngine, indexEngine } from "./engine.js";
 import type { EngineHooks } from "./reconcile.js";
 
 export type WorkerRequest = { id: number; method: keyof IndexEngine; args: unknown[] } | "stop";
-export type WorkerReply = { id: number; value?: unknown; error?: { code?: VaultErrorCode; message: string } };
+export type WorkerReply = { id: number; value?: unknown; error?: WorkerError };
+type WorkerError = { code?: VaultErrorCode; message: string; plugin?: "away" | "unusable" };
 export type Progress = { done: number; total: number };
 
 const { file, ...setup } = workerData as EngineSetup & { file: string | undefined };
@@ -51,6 +52,7 @@ parentPort?.on("message", async (request: WorkerRequest) => {
     reply.value = await guarded(() => answer(request.method, request.args));
   } catch (error) {
     reply.error = { code: error instanceof VaultError ? error.code : undefined, message: errorMessage(error) };
+    if (error instanceof PluginError) reply.error.plugin = error instanceof AppAwayError ? "away" : "unusable";
   }
   parentPort?.postMessage(reply);
 });

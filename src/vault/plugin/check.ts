@@ -1,10 +1,11 @@
 import { errorMessage } from "../../base/errors.js";
-import { AppAwayError, VaultError } from "../errors.js";
+import { AppAwayError, PluginError } from "../errors.js";
 import { fromJson, type PluginClient, type PluginConnection, pluginClient } from "./client.js";
 import { UnansweredError, wrongKey } from "./faults.js";
 import { pluginSettingsIn } from "./trust.js";
 
-const OLDEST_MAJOR = 3;
+/** Earlier ones do not decode paths, and would write to `My%20Note.md`. */
+const OLDEST_VERSION = "3.0.3";
 const HTTP_PORT_OFF =
   "The Local REST API plugin's HTTP port is off. Turn it on in the plugin's settings, or use its HTTPS address.";
 
@@ -28,11 +29,8 @@ export async function greet(client: PluginClient): Promise<PluginVersions & { co
     configFolder: /^\.[^/.][^/]*/.exec(json.manifest?.dir ?? "")?.[0] ?? ".obsidian",
   }));
   if (!authenticated) throw wrongKey();
-  if (Number.parseInt(found.plugin, 10) >= OLDEST_MAJOR) return found;
-  throw new VaultError(
-    "unavailable",
-    `Obsidian's Local REST API plugin is ${found.plugin}. The owner has to update it.`,
-  );
+  if (found.plugin.localeCompare(OLDEST_VERSION, "en", { numeric: true }) >= 0) return found;
+  throw new PluginError(`Obsidian's Local REST API plugin is ${found.plugin}. The owner has to update it.`);
 }
 
 /** Tries a connection. `problem` names the cause and the remedy; `isAway` means that opening Obsidian may be enough. */

@@ -1,5 +1,5 @@
 import { errorCode } from "../../base/errors.js";
-import { AppAwayError, VaultError } from "../errors.js";
+import { AppAwayError, PluginError } from "../errors.js";
 
 const NO_CONNECTION = ["ECONNREFUSED", "EHOSTUNREACH", "ENETUNREACH", "ENOTFOUND", "EAI_AGAIN", "EADDRNOTAVAIL"];
 const NO_ANSWER = ["UND_ERR_CONNECT_TIMEOUT", "UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT", "ETIMEDOUT"];
@@ -13,25 +13,23 @@ export class TimedOutError extends UnansweredError {
   }
 }
 
-export function wrongKey(): VaultError {
-  return new VaultError(
-    "unavailable",
+export function wrongKey(): PluginError {
+  return new PluginError(
     "Obsidian's Local REST API plugin refused the API key. The key has changed, or another vault is open on that " +
       "port. The owner can copy the key from the plugin's settings.",
   );
 }
 
-export function unexpectedAnswer(status: number): VaultError {
+export function unexpectedAnswer(status: number): PluginError {
   const what = status >= 300 && status < 400 ? "a redirect, which is never followed" : "something unexpected";
-  return new VaultError(
-    "unavailable",
+  return new PluginError(
     `The address of Obsidian's Local REST API plugin answered with ${what} (HTTP ${status}). Tell the owner.`,
   );
 }
 
 /** Words a network error from its code alone. The error itself is dropped, as it could hold the request's headers. */
-export function connectionFault(error: unknown, isHttps: boolean): VaultError {
-  if (error instanceof VaultError) return error;
+export function connectionFault(error: unknown, isHttps: boolean): PluginError {
+  if (error instanceof PluginError) return error;
   const code = errorCode(error) ?? "unknown error";
   if (NO_ANSWER.includes(code)) return new TimedOutError();
   if (NO_CONNECTION.includes(code)) {
@@ -42,7 +40,7 @@ export function connectionFault(error: unknown, isHttps: boolean): VaultError {
     );
   }
   const advice = tlsAdvice(code);
-  if (advice) return new VaultError("unavailable", `No secure connection to Obsidian (${code}). ${advice}`);
+  if (advice) return new PluginError(`No secure connection to Obsidian (${code}). ${advice}`);
   const scheme = isHttps ? "" : " If that is the plugin's HTTPS port, its address has to start with https.";
   return new UnansweredError(`The connection to Obsidian broke off (${code}). Try again later.${scheme}`);
 }

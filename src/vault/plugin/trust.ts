@@ -2,7 +2,7 @@ import { X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { ConnectionOptions } from "node:tls";
 import { errorCode } from "../../base/errors.js";
-import { VaultError } from "../errors.js";
+import { PluginError } from "../errors.js";
 import { configReader } from "../store/config-files.js";
 import type { PluginConnection } from "./client.js";
 
@@ -39,5 +39,5 @@ export async function trustFor(
 
 function refuseFile(error: unknown): never {
   const reason = `The certificate of Obsidian's Local REST API plugin cannot be read (${errorCode(error)}).`;
-  throw new VaultError("unavailable", `${reason} The owner has to check OBSIDIAN_CERT_PATH.`);
+  throw new PluginError(`${reason} The owner has to check OBSIDIAN_CERT_PATH.`);
 }

@@ -1,12 +1,11 @@
-import { statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
 import type { Database } from "../../base/database.js";
-import { VaultError } from "../errors.js";
-import { foldName, isDotPath, joinPath } from "../paths.js";
+import { PluginError, VaultError } from "../errors.js";
+import { foldName, isDotPath } from "../paths.js";
 import { diskFailure } from "../store/failures.js";
 import { identityOf } from "../store/identity.js";
-import { locate, reachRoot } from "../store/locate.js";
+import { reachRoot } from "../store/real-paths.js";
+import type { Store } from "../store/store.js";
 import type { HiddenFolder } from "./folder-rules.js";
 
 /** Its `cause` tells the owner which folder it is. A client must not learn that. */
@@ -23,7 +22,7 @@ export class UnsettledFolderError extends VaultError {
 export type Landmarks = ReturnType<typeof landmarks>;
 
 /** Remembers vaults and hidden folders across restarts, so that one that moves fails closed. */
-export function landmarks(db: Database, servedRoots: string[]) {
+export function landmarks(db: Database, servedRoots: () => Promise<string[]>) {
   const select = db
     .prepare<[string, string], string>("SELECT identity FROM landmarks WHERE vault_root = ? AND folder = ?")
     .pluck();
@@ -59,72 +58,55 @@ export function landmarks(db: Database, servedRoots: string[]) {
   }
 
   /** Where a hidden folder really is, if this vault has it. Throws if it has gone or moved. */
-  async function findHidden(realRoot: string, { folder, isRequired }: HiddenFolder): Promise<string | undefined> {
+  async function findHidden(store: Store, { folder, isRequired }: HiddenFolder): Promise<string | undefined> {
     if (folder === "") return folder;
     const key = foldName(folder);
-    const known = select.get(realRoot, key);
-    const found = await folderAt(realRoot, folder);
+    const known = select.get(store.root, key);
+    const found = await folderAt(store, folder);
     if (!found) {
       if (known === undefined && !isRequired && (await isInAnyVault(key))) return undefined;
       throw new UnsettledFolderError(`The hidden folder ${folder} is ${known ? "gone" : "not there"}.`);
     }
     if (found.identity === known) return found.path;
     // Obsidian makes a folder again as soon as it files a note there, so that the name is still in use proves nothing.
-    const movedTo = known && (await whereIs(realRoot, known));
+    const movedTo = known && (await whereIs(store, known, found.path));
     if (movedTo) throw new UnsettledFolderError(`The hidden folder ${folder} has moved to ${movedTo}.`);
-    save.run(realRoot, key, found.identity);
+    if (!store.isRemembered) save.run(store.root, key, found.identity);
     return found.path;
   }
 
   async function isInAnyVault(key: string): Promise<boolean> {
-    const realRoots = await Promise.all(servedRoots.map((root) => reachRoot(root).catch(() => root)));
-    return realRoots.some((realRoot) => select.get(realRoot, key) !== undefined);
+    return (await servedRoots()).some((root) => select.get(root, key) !== undefined);
   }
 
   /** Walks the vault only when the folder is not where it was last found. */
-  async function whereIs(realRoot: string, identity: string): Promise<string | undefined> {
+  async function whereIs(store: Store, identity: string, former: string): Promise<string | undefined> {
     const last = lastFound.get(identity);
-    const isStillThere = last && (await inodeOf(join(realRoot, last)).catch(() => undefined)) === identity;
-    const path = isStillThere ? last : await findByIdentity(realRoot, "", identity);
+    const isStillThere = last && (await store.folderIdentity(last).catch(() => undefined)) === identity;
+    const path = isStillThere ? last : await store.findFolder(identity, former);
     lastFound.set(identity, path);
     return path;
   }
 
   /** Takes the folder as it is now, present or not. */
-  async function accept(realRoot: string, folder: string): Promise<void> {
+  async function accept(store: Store, folder: string): Promise<void> {
     if (folder === "") return;
-    const found = await folderAt(realRoot, folder);
-    if (found) save.run(realRoot, foldName(folder), found.identity);
-    else remove.run(realRoot, foldName(folder));
+    const found = await folderAt(store, folder);
+    if (found) save.run(store.root, foldName(folder), found.identity);
+    else remove.run(store.root, foldName(folder));
   }
 
   return { reachVault, findHidden, accept };
 }
 
-export async function folderAt(realRoot: string, folder: string) {
+export async function folderAt(store: Store, folder: string) {
   try {
-    const { kind, path } = await locate(realRoot, folder);
-    return kind === "folder" ? { path, identity: await inodeOf(join(realRoot, path)) } : undefined;
+    const { kind, path } = await store.locate(folder);
+    return kind === "folder" ? { path, identity: await store.folderIdentity(path) } : undefined;
   } catch (error) {
+    if (error instanceof PluginError) throw error;
     throw new UnsettledFolderError(
       `The hidden folder ${folder} cannot be checked. ${diskFailure(error, "read", folder).message}`,
     );
   }
-}
-
-/** Without the device, whose number may change from one mount to the next. */
-async function inodeOf(folder: string): Promise<string> {
-  return `${statSync(folder, { bigint: true }).ino}`;
-}
-
-async function findByIdentity(realRoot: string, parent: string, identity: string): Promise<string | undefined> {
-  // A folder that we cannot list has nothing that we could serve.
-  for (const entry of await readdir(join(realRoot, parent), { withFileTypes: true }).catch(() => [])) {
-    if (!entry.isDirectory() || isDotPath(entry.name)) continue;
-    const path = joinPath(parent, entry.name);
-    if ((await inodeOf(join(realRoot, path)).catch(() => undefined)) === identity) return path;
-    const below = await findByIdentity(realRoot, path, identity);
-    if (below) return below;
-  }
-  return undefined;
 }

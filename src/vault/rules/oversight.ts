@@ -1,7 +1,7 @@
 import { errorMessage } from "../../base/errors.js";
 import type { Limits } from "../../base/limits.js";
 import { sightOf } from "../access.js";
-import { VaultError } from "../errors.js";
+import { PluginError, VaultError } from "../errors.js";
 import type { IndexStatus } from "../index/keeper.js";
 import { type OpenVault, withRules } from "../vault-set.js";
 import { allowsVault, isSameVault, parseFolderRule } from "./folder-rules.js";
@@ -50,9 +50,8 @@ export function oversight(all: OpenVault[]) {
   /** Accepts the hidden folders of these limits as they are now in one vault, wherever their old contents went. */
   async function settle(id: string, ...layers: Limits[]): Promise<void> {
     for (const vault of vaultsFor(id)) {
-      const realRoot = await vault.landmarks.reachVault(vault.root);
-      for (const { folder } of withRules(vault, all, layers).rules.hidden)
-        await vault.landmarks.accept(realRoot, folder);
+      const store = await vault.reach();
+      for (const { folder } of withRules(vault, all, layers).rules.hidden) await vault.landmarks.accept(store, folder);
     }
   }
 
@@ -64,17 +63,18 @@ export function oversight(all: OpenVault[]) {
   }
 
   const report = () =>
-    Promise.all(all.map(async ({ id, name, root, index }) => ({ id, name, path: root, ...(await index.report()) })));
+    Promise.all(all.map(async ({ id, name, place, index }) => ({ id, name, path: place, ...(await index.report()) })));
 
   return { checkLimits, closures, settle, status, report };
 }
 
 /** Tells whether the vault has the folder, and remembers it if so. A vault that is away is checked when it is back. */
-async function sight({ root, landmarks }: OpenVault, folder: string): Promise<boolean> {
-  const realRoot = await landmarks.reachVault(root).catch(() => undefined);
-  if (realRoot === undefined) return true;
-  if (!(await folderAt(realRoot, folder))) return false;
+async function sight({ reach, landmarks }: OpenVault, folder: string): Promise<boolean> {
+  const store = await reach().catch(() => undefined);
+  if (store === undefined) return true;
+  const found = await folderAt(store, folder).catch((error) => error instanceof PluginError || Promise.reject(error));
+  if (!found) return false;
   // One that has moved stays unsettled, which `closures` reports.
-  await landmarks.findHidden(realRoot, { folder, isRequired: true }).catch(() => {});
+  await landmarks.findHidden(store, { folder, isRequired: true }).catch(() => {});
   return true;
 }

@@ -1,11 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { ConfigReader } from "../config.js";
-import { VaultError } from "../errors.js";
+import { type ConfigReader, configName, parseConfig } from "../config.js";
 import { diskFailure, isMissing } from "./failures.js";
-import { reachRoot } from "./locate.js";
 import { CLOCK_GRAIN_MS } from "./read.js";
+import { reachRoot } from "./real-paths.js";
 
 const USUAL_CONFIG_FOLDER = ".obsidian";
 
@@ -24,17 +23,12 @@ export function configReader(root: string): ConfigReader {
       const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
       const known = parsed.get(path);
       if (known?.stamp === stamp) return known.content;
-      const text = new TextDecoder().decode(await readFile(path));
-      const content: unknown = text.trim() ? JSON.parse(text) : undefined;
+      const content = parseConfig(file, await readFile(path));
       if (!isFresh(stats.ctimeMs)) parsed.set(path, { stamp, content });
       return content;
     } catch (error) {
       if (isMissing(error)) return reachRoot(root).then(() => undefined);
-      const [name, advice] = file.startsWith("/")
-        ? [file.slice(1), "The owner has to repair it."]
-        : [`Obsidian's settings file ${file}`, "The owner can repair it by saving those settings again in Obsidian."];
-      if (!(error instanceof SyntaxError)) throw diskFailure(error, "read", name);
-      throw new VaultError("unavailable", `${name} is not valid JSON. ${advice}`);
+      throw diskFailure(error, "read", configName(file));
     }
   };
 }

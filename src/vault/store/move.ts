@@ -2,7 +2,8 @@ import { lstatSync, realpathSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { syncFolder } from "../../base/sync.js";
 import { diskFailure, isMissing } from "./failures.js";
-import { createFolder, type WriteOutcome } from "./write.js";
+import type { WriteOutcome } from "./store.js";
+import { createFolder } from "./write.js";
 
 /**
  * What a file or folder is known by after a move, which changes none of it. Absent unless something is there under

@@ -2,8 +2,9 @@ import { constants, lstatSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { diskFailure, isMissing } from "./failures.js";
-import { reachRoot } from "./locate.js";
 import { checkNoteSize } from "./note-bytes.js";
+import { reachRoot } from "./real-paths.js";
+import type { StoredFile } from "./store.js";
 
 /** For a path that was checked a moment ago: a symlink or pipe put there since is neither followed nor waited on. */
 export const OPEN_PLAIN_FILE = constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -13,11 +14,6 @@ export const READ_PLAIN_FILE = { flag: (constants.O_RDONLY | OPEN_PLAIN_FILE) as
 
 /** File systems with coarse clocks can give two saves this close together the same times. */
 export const CLOCK_GRAIN_MS = 2000;
-
-export interface StoredFile {
-  bytes: Buffer;
-  modified: Date;
-}
 
 export async function readStoredFile(root: string, path: string): Promise<StoredFile | undefined> {
   try {

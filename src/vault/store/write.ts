@@ -19,9 +19,7 @@ import { syncData, syncFolder } from "../../base/sync.js";
 import { undefinedIfMissing } from "./failures.js";
 import { commonPrefixLength, startsWithBytes } from "./note-bytes.js";
 import { OPEN_PLAIN_FILE } from "./read.js";
-
-/** `changed`: another program got there first and nothing was written. `replaced`: it swapped the file meanwhile. */
-export type WriteOutcome = "written" | "changed" | "replaced";
+import type { Rewrite, WriteOutcome } from "./store.js";
 
 export async function createFolder(folder: string): Promise<void> {
   const first = mkdirSync(folder, { recursive: true });
@@ -47,7 +45,6 @@ export async function createFile(file: string, bytes: Buffer): Promise<WriteOutc
   }
 }
 
-/** Only if it still holds just `expected`. */
 export async function removeFile(file: string, expected: Buffer): Promise<WriteOutcome> {
   try {
     if (!readFileSync(file).equals(expected)) return "changed";
@@ -64,14 +61,8 @@ export async function removeEmptyFolder(folder: string): Promise<void> {
   await rmdir(folder).catch(() => {});
 }
 
-/**
- * Turns `before` into `after` in place, which keeps the file's creation time, owner, mode and extended attributes.
- * With `allowAppended`, text that another program has added to the end since `before` is kept, and is no obstacle.
- */
-export async function rewriteFile(
-  file: string,
-  { before, after, allowAppended }: { before: Buffer; after: Buffer; allowAppended: boolean },
-): Promise<WriteOutcome> {
+/** Turns `before` into `after` in place, which keeps the file's creation time, owner, mode and extended attributes. */
+export async function rewriteFile(file: string, { before, after, allowAppended }: Rewrite): Promise<WriteOutcome> {
   const fd = openIfThere(file, constants.O_RDWR);
   if (fd === undefined) return "changed";
   let appendFd: number | undefined;

@@ -1,21 +1,12 @@
-import { join } from "node:path";
 import { diskFailure } from "../store/failures.js";
-import { moveEntry, moveStamp } from "../store/move.js";
 import { revisionOf } from "../store/note-bytes.js";
-import {
-  createFile,
-  createFolder,
-  removeEmptyFolder,
-  removeFile,
-  rewriteFile,
-  type WriteOutcome,
-} from "../store/write.js";
+import type { Store, WriteOutcome } from "../store/store.js";
 import { type Change, type Splice, spliceOf } from "./change.js";
 import { type StoredChange, withHunks } from "./history.js";
 import { hasLanded } from "./progress.js";
 import { progressOf } from "./recovery.js";
 
-/** One change in the three forms that a write needs: for the disk, for recovery and for the history. */
+/** One change in the three forms that a write needs: for the store, for recovery and for the history. */
 export interface PreparedChange {
   before: Buffer;
   after: Buffer;
@@ -31,34 +22,33 @@ export function prepare(change: Change): PreparedChange {
 }
 
 /** Returns false if another program got there first, so that the note has none of our text. */
-export async function apply(root: string, change: PreparedChange, allowAppended: boolean): Promise<boolean> {
+export async function apply(store: Store, change: PreparedChange, allowAppended: boolean): Promise<boolean> {
   try {
-    const outcome = await toDisk(root, change, allowAppended);
-    return outcome === "replaced" ? hasLanded(await progressOf(root, change.splice)) : outcome === "written";
+    const outcome = await toStore(store, change, allowAppended);
+    return outcome === "replaced" ? hasLanded(await progressOf(store, change.splice)) : outcome === "written";
   } catch (error) {
     throw diskFailure(error, "write", change.splice.path);
   }
 }
 
-async function toDisk(
-  root: string,
+async function toStore(
+  store: Store,
   { splice, before, after }: PreparedChange,
   allowAppended: boolean,
 ): Promise<WriteOutcome> {
-  const file = join(root, splice.path);
+  const { path } = splice;
   switch (splice.kind) {
     case "move":
-      if ((await moveStamp(root, splice.path)) !== splice.revisionBefore) return "changed";
-      return moveEntry(root, splice.path, splice.movedTo as string);
+      return store.move(path, splice.movedTo as string, splice.revisionBefore);
     case "edit":
-      return rewriteFile(file, { before, after, allowAppended });
+      return store.rewrite(path, { before, after, allowAppended });
     case "create":
-      return createFile(file, after);
+      return store.create(path, after);
     case "delete":
-      return removeFile(file, before);
+      return store.remove(path, before);
     case "create-folder":
-      return createFolder(file).then(() => "written");
+      return store.createFolder(path).then(() => "written");
     case "delete-folder":
-      return removeEmptyFolder(file).then(() => "written");
+      return store.removeEmptyFolder(path).then(() => "written");
   }
 }

@@ -1,6 +1,7 @@
 import type { Access, Note } from "../access.js";
 import { requireNote, resolveAddress, type Target } from "../address.js";
 import { VaultError } from "../errors.js";
+import { foldersAbove } from "../paths.js";
 import { checkNoteSize, revisionOf } from "../store/note-bytes.js";
 import type { Change } from "./change.js";
 import { draftMoves, pathAfter } from "./moves.js";
@@ -31,6 +32,7 @@ export type Draft = ReturnType<typeof startDraft>;
 /** Collects the changes of one write. Nothing reaches the disk until the whole plan has succeeded. */
 export function startDraft(access: Access) {
   const changes = new Map<string, DraftChange>();
+  const effects: (() => Promise<void>)[] = [];
   let undoes: string | undefined;
 
   function add(
@@ -122,6 +124,14 @@ export function startDraft(access: Access) {
     return [...all.filter(isNewFolder), ...moves.map((move) => ({ ...move, owned: "" })), ...rest];
   }
 
+  /** Where folders are only part of their files' paths, just an empty one has to be made. */
+  function withoutImpliedFolders(all: DraftChange[]): DraftChange[] {
+    if (access.store.hasRealFolders) return all;
+    const arrivals = all.filter(({ kind }) => kind !== "delete-folder" && kind !== "delete");
+    const implied = new Set(arrivals.flatMap(({ path, movedTo = path }) => foldersAbove(movedTo)));
+    return all.filter(({ kind, path }) => kind !== "create-folder" || !implied.has(path));
+  }
+
   return {
     access,
     open,
@@ -133,9 +143,11 @@ export function startDraft(access: Access) {
     createFolder,
     remove,
     tidyFolder,
+    /** For a write that changes no file itself, and so is planned only once. A preview leaves it undone. */
+    perform: (effect: () => Promise<void>): void => void effects.push(effect),
     markAsUndoOf(writeId: string): void {
       undoes = writeId;
     },
-    outcome: () => ({ root: access.realRoot, changes: inOrder(), undoes }),
+    outcome: () => ({ store: access.store, changes: withoutImpliedFolders(inOrder()), undoes, effects }),
   };
 }

@@ -37,6 +37,7 @@ export function journalIn(db: Database) {
   const insertSplice = db.prepare("INSERT INTO splices VALUES (?, @path, @start, @removed, @inserted, @original)");
   const deleteWrite = db.prepare("DELETE FROM writes WHERE id = ?");
   const setState = db.prepare("UPDATE writes SET state = ? WHERE id = ?");
+  const setStart = db.prepare("UPDATE writes SET started_at = ? WHERE id = ?");
   const deleteSplices = db.prepare(
     "DELETE FROM splices WHERE write_sequence = (SELECT sequence FROM writes WHERE id = ?)",
   );
@@ -98,6 +99,8 @@ export function journalIn(db: Database) {
     end: (id: string, ending: Ending): void => end.immediate(id, ending),
     /** Forgets a write that left no trace in the vault. */
     discard: (id: string): void => void deleteWrite.run(id),
+    /** The wait for a change that is in doubt counts from now. */
+    restartClock: (id: string): void => void setStart.run(Date.now(), id),
     pending,
     followWrites,
   };

@@ -3,7 +3,6 @@ import type { Access, Entry } from "../access.js";
 import { isAtOrUnder } from "../area.js";
 import { VaultError } from "../errors.js";
 import { checkNewName, cleanPath, foldName, joinPath, TRASH } from "../paths.js";
-import { moveStamp } from "../store/move.js";
 import type { Move } from "./change.js";
 
 interface Folders {
@@ -16,7 +15,7 @@ export function draftMoves(access: Access, folders: Folders) {
   const moves: Move[] = [];
 
   async function add(path: string, movedTo: string): Promise<void> {
-    const stamp = await moveStamp(access.realRoot, path);
+    const stamp = await access.store.moveStamp(path);
     // A symlink stays where it is: what it leads to is moved under its own name.
     if (stamp !== undefined) moves.push({ kind: "move", path, movedTo, stamp, before: "", after: "" });
   }
@@ -37,7 +36,8 @@ export function draftMoves(access: Access, folders: Folders) {
   /** A folder with a hidden one inside is moved piece by piece, so that what is hidden stays behind. */
   async function carry({ kind, path }: Entry, to: string): Promise<void> {
     for (const end of [path, to]) access.checkWritable(end);
-    if (kind === "file" || !(access.hidesPartOf(path) || access.hidesPartOf(to))) return add(path, to);
+    const movesWhole = access.store.hasRealFolders && !access.hidesPartOf(path) && !access.hidesPartOf(to);
+    if (kind === "file" || movesWhole) return add(path, to);
     folders.create(to);
     for (const child of await access.children(path)) await carry(child, joinPath(to, posix.basename(child.path)));
     folders.tidy(path);
@@ -64,7 +64,7 @@ export function draftMoves(access: Access, folders: Folders) {
 
   /** Only the very file that was put there comes back. Another of its name may be from a hidden folder. */
   async function restore(place: string, stamp: string, to: string): Promise<void> {
-    if ((await moveStamp(access.realRoot, place)) !== stamp) {
+    if ((await access.store.moveStamp(place)) !== stamp) {
       throw new VaultError("conflict", `${to} is no longer in the trash, so nothing was undone.`);
     }
     const { path, newFolders } = await access.vacancy(to, "file");

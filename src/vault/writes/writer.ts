@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Database } from "../../base/database.js";
 import { isAtOrUnder } from "../area.js";
-import { VaultError } from "../errors.js";
+import { InDoubtError, VaultError } from "../errors.js";
 import { diskFailure } from "../store/failures.js";
+import type { Store } from "../store/store.js";
 import { apply, type PreparedChange, prepare } from "./apply.js";
 import { type Change, changedPaths } from "./change.js";
 import { journalIn, type NewWrite, type PendingWrite } from "./journal.js";
@@ -14,10 +15,10 @@ import { type Retention, retentionIn } from "./retention.js";
 const MAX_ATTEMPTS = 6;
 /** After this many tries against a program that keeps appending, write around its text instead of starting again. */
 const STRICT_ATTEMPTS = 2;
+const SETTLE_AGAIN_MS = 30_000;
 
 export interface Plan<T> {
-  /** The vault's real folder. */
-  root: string;
+  store: Store;
   changes: Change[];
   undoes?: string;
   result: T;
@@ -57,7 +58,20 @@ export async function openWriter(
   const requests = requestsIn(db);
   const retention = retentionIn(db, options.retention);
   const lock = openWriteLock(options.lockFolder);
-  const settle = () => settlePending({ ...options, journal });
+  let timer: NodeJS.Timeout | undefined;
+  let closed = false;
+
+  /** A write that has to wait is looked at again, so that it does not stay half made until the next one comes. */
+  async function settle(): Promise<PendingWrite[]> {
+    clearTimeout(timer);
+    const waiting = await settlePending({ ...options, journal });
+    if (waiting.length > 0) settleLater();
+    return waiting;
+  }
+
+  function settleLater(): void {
+    if (!closed) timer = setTimeout(() => lock.hold(settle).catch(settleLater), SETTLE_AGAIN_MS).unref();
+  }
 
   function inHistory(work: () => void): void {
     try {
@@ -78,7 +92,8 @@ export async function openWriter(
     const earlier = key && requests.recall(key);
     if (earlier) return { ...(earlier as Written<T>), isRepeat: true };
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-      const { root, changes, undoes, result } = await plan();
+      const { store, changes, undoes, result } = await plan();
+      const { root } = store;
       if (changes.length === 0) {
         if (key) inHistory(() => requests.remember(key, result));
         return { result };
@@ -94,36 +109,50 @@ export async function openWriter(
         if (author !== OWNER) retention.makeRoom(author);
         if (key) requests.remember(key, result, id);
       });
-      if (await commit(entry, attempt > STRICT_ATTEMPTS)) return { result, writeId: id };
+      if (await commit(store, entry, attempt > STRICT_ATTEMPTS)) return { result, writeId: id };
     }
     throw new VaultError("conflict", "Another program keeps changing the note. Nothing was written; try again.");
   }
 
   /** Returns false if another program changed one of the notes first; none has then been changed. */
-  async function commit(entry: NewWrite & { changes: PreparedChange[] }, allowAppended: boolean): Promise<boolean> {
+  async function commit(
+    store: Store,
+    entry: NewWrite & { changes: PreparedChange[] },
+    allowAppended: boolean,
+  ): Promise<boolean> {
     const changes: PreparedChange[] = entry.changes;
     let touched = 0;
     try {
       for (const change of changes) {
         touched++;
-        if (await apply(entry.root, change, allowAppended)) continue;
+        if (await apply(store, change, allowAppended)) continue;
         touched--;
         break;
       }
       if (touched === changes.length && entry.record !== null)
         await writeLog.add(entry.record, true).catch(refuseUnrecorded);
     } catch (error) {
-      await abandon(entry, touched, error);
+      await abandon(store, entry, touched, error);
       throw error;
     }
-    if (touched < changes.length) return abandon(entry, touched).then(() => false);
+    if (touched < changes.length) return abandon(store, entry, touched).then(() => false);
     closeEntry(entry.id, () => journal.end(entry.id, { made: true, keepSplices: false }));
     return true;
   }
 
-  async function abandon({ id, root, changes }: NewWrite, touched: number, cause?: unknown): Promise<void> {
+  async function abandon(store: Store, { id, changes }: NewWrite, touched: number, cause?: unknown): Promise<void> {
+    if (cause instanceof InDoubtError) {
+      // Taking it back now could come before the change itself.
+      closeEntry(id, () => journal.restartClock(id));
+      settleLater();
+      const advice = "Wait a minute, then fetch the note, or repeat the call with the same requestId.";
+      throw new InterruptedWriteError(
+        "unavailable",
+        `Obsidian did not confirm the write, and may still make it. ${advice}`,
+      );
+    }
     const splices = changes.slice(0, touched).map(({ splice }) => splice);
-    if (await rollBack(root, splices).catch(() => false)) return closeEntry(id, () => journal.discard(id));
+    if (await rollBack(store, splices).catch(() => false)) return closeEntry(id, () => journal.discard(id));
     const message = "The write was interrupted and may be partly made. Fetch the note before you try again.";
     await settle();
     throw new InterruptedWriteError("unavailable", message, { cause });
@@ -142,7 +171,11 @@ export async function openWriter(
   return {
     write: <T>(plan: () => Promise<Plan<T>>, how: WriteOptions<T>) => lock.hold(() => write(plan, how)),
     followWrites: journal.followWrites,
-    close: lock.close,
+    close() {
+      closed = true;
+      clearTimeout(timer);
+      return lock.close();
+    },
   };
 }
 
@@ -153,7 +186,7 @@ function checkNotWaiting(unsettled: PendingWrite[], root: string, paths: string[
   )[0];
   if (!blocked) return;
   const reason = `An interrupted write to ${blocked} could not be settled yet`;
-  throw new VaultError("unavailable", `${reason}. Nothing was written. The server's log tells the owner why.`);
+  throw new VaultError("unavailable", `${reason}. Nothing was written. Try again in a minute, or tell the owner.`);
 }
 
 function refuseUnrecorded(cause: unknown): never {

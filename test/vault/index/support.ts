@@ -5,7 +5,7 @@ import { openIndexDatabase } from "../../../src/vault/index/database.js";
 import { indexEngine } from "../../../src/vault/index/engine.js";
 import { type IndexOptions, keepIndex } from "../../../src/vault/index/keeper.js";
 import type { SearchRequest } from "../../../src/vault/index/search.js";
-import { reachRoot } from "../../../src/vault/store/locate.js";
+import { reachRoot } from "../../../src/vault/store/real-paths.js";
 import { DEFAULT_TASK_SETTINGS } from "../../../src/vault/tasks/settings.js";
 
 /** The index without its thread or watcher. `rest` does the work that it would do when idle. */

@@ -7,6 +7,7 @@ import { packagePath } from "../../../src/base/package.js";
 import type { Entry } from "../../../src/vault/access.js";
 import { hunksBetween } from "../../../src/vault/hunks/between.js";
 import { appendToNote, type Draft, type Limits, openVaults, undoWrite } from "../../../src/vault/library.js";
+import { diskStore } from "../../../src/vault/store/disk.js";
 import { revisionOf } from "../../../src/vault/store/note-bytes.js";
 import { apply, prepare } from "../../../src/vault/writes/apply.js";
 import { journalIn } from "../../../src/vault/writes/journal.js";
@@ -65,7 +66,7 @@ test.each([0, 1, 2, 3, 4])("a crash after %i of a move's four steps leaves all o
   const changes = result.changes.map(prepare);
   const db = openDurableDatabase(join(stateDir, "history.db"), "history");
   journalIn(db).begin({ id: "w", startedAt: Date.now(), root: vault.root, author: "test", record: null, changes });
-  for (const change of changes.slice(0, steps)) await apply(vault.root, change, false);
+  for (const change of changes.slice(0, steps)) await apply(diskStore(vault.root), change, false);
   const found = tree(vault);
   await opened({}, {}, stateDir, vault);
   expect(tree(vault)).toEqual(steps === 4 ? found : before);
