@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
-import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
-import { actionsOf } from "../actions/catalog.js";
+import { offersOf } from "../actions/catalog.js";
 import { webUrls } from "../actions/note-urls.js";
 import { actionPipeline } from "../actions/pipeline/pipeline.js";
 import { errorCode, SetupError } from "../base/errors.js";
+import { drain } from "../http/drain.js";
 import { type OAuthSeams, openAuthorizationServer } from "../oauth/server.js";
 import { openServedCore, storePathOf } from "./core.js";
 import { indexProgress } from "./progress.js";
@@ -13,8 +13,6 @@ import { publicUrlOf } from "./settings/addresses.js";
 import { ensureAdminSecret } from "./settings/admin-secret.js";
 import type { Settings } from "./settings/schema.js";
 import { checkAnswering, checkReachable, type NamedVault } from "./settings/vaults.js";
-
-const SHUTDOWN_GRACE_MS = 5000;
 
 type Address = { host: string; port: number };
 
@@ -50,8 +48,8 @@ export async function startFacade(settings: Settings, named: NamedVault[], log: 
     const oauth = openAuthorizationServer(oauthSettings, log, seams);
     closers.push(() => oauth.close());
     const callsPerMinute = settings.CHATGPT_FACADE_RATE_LIMIT;
-    const actions = await actionsOf(settings.CHATGPT_FACADE_TOOLSETS);
-    const pipeline = actionPipeline({ ...core, actions, scopes, noteUrl: webUrls(publicUrl), callsPerMinute });
+    const offers = await offersOf(settings.CHATGPT_FACADE_TOOLSETS);
+    const pipeline = actionPipeline({ ...core, ...offers, scopes, noteUrl: webUrls(publicUrl), callsPerMinute });
     const allowedOrigins = settings.MCP_ALLOWED_ORIGINS;
     // This loads while the index threads start.
     const { buildApp } = await import("../http/app.js");
@@ -80,13 +78,4 @@ function refuseAddress(error: unknown, { host, port }: Address): never {
       ? `Port ${port} is already in use. Stop the program that has it, or set CHATGPT_FACADE_PORT to another.`
       : `Cannot listen on ${host} port ${port} (${code}). Check CHATGPT_FACADE_HOST and CHATGPT_FACADE_PORT.`,
   );
-}
-
-/** Lets the calls under way finish. A client that merely holds a connection open does not hold up the stop. */
-async function drain(app: FastifyInstance): Promise<void> {
-  const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
-  const cutOff = setTimeout(() => app.server.closeAllConnections(), SHUTDOWN_GRACE_MS);
-  await app.close();
-  clearInterval(sweep);
-  clearTimeout(cutOff);
 }

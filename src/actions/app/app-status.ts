@@ -4,7 +4,8 @@ import { READ } from "../../base/scopes.js";
 import { PluginError } from "../../vault/errors.js";
 import { defineAction, inputOf } from "../action.js";
 
-const NOT_SET_UP = "No API key is set for this vault. Notes work without it; @active and app_run need OBSIDIAN_API_KEY.";
+const NOT_SET_UP =
+  "No API key is set for this vault. Notes work without it; @active and app_run need OBSIDIAN_API_KEY.";
 
 export const appStatus = defineAction({
   name: "app_status",

@@ -15,6 +15,7 @@ import { searcher } from "./search.js";
 import type { TaskFilter } from "./task-filter.js";
 import { type TaskListRequest, taskQueries } from "./task-query.js";
 import { taskRows } from "./task-rows.js";
+import { wikiQueries } from "./wiki-queries.js";
 import { wordIndex } from "./word-index.js";
 
 export interface EngineSetup {
@@ -44,6 +45,7 @@ export function indexEngine(db: Database, { root, plugin, taskDefaults }: Engine
     ...links,
     ...dataviewQueries({ db, hooks, links }),
     ...noteQueries(db, unlistedIn),
+    ...wikiQueries({ db, links, search }),
     list: lister(db),
     search,
     listTasks(area: Area, settings: TaskSettings, request: TaskListRequest) {
