@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { VaultError } from "../errors.js";
 import { applySplices, type Splice } from "../note/edit-splice.js";
 import { findBodyLine, isFrontmatterFence, LOOSE_ENTRY, MAX_YAML_LENGTH, readProperties } from "../note/frontmatter.js";
-import { lineAt, lineStart, lineText, splitLines, withLineEnding } from "../note/lines.js";
+import { isBlank, lineAt, lineStart, lineText, splitLines, withLineEnding } from "../note/lines.js";
 import { foldName } from "../paths.js";
 import { type Changes, spliceEntries } from "./entries.js";
-import { layoutOf } from "./layout.js";
+import { type Entry, layoutOf } from "./layout.js";
 import { renderFrontmatter } from "./render.js";
 
 export interface PropertyEdit {
@@ -19,6 +19,8 @@ export interface ListEdit {
   remove?: string[];
   /** Items with the same key are the same item. */
   keyOf?(item: string): string;
+  /** The items in a value that is one string. */
+  split?(value: string): string[];
 }
 
 type Frontmatter = ReturnType<typeof frontmatterOf>;
@@ -62,11 +64,14 @@ export function editProperties(text: string, { set = {}, unset = [] }: PropertyE
 export function editListProperty(
   text: string,
   name: string,
-  { add = [], remove = [], keyOf = foldName }: ListEdit,
+  { add = [], remove = [], keyOf = foldName, split = (value) => [value] }: ListEdit,
 ): string {
   const before = frontmatterOf(text);
   const keys = [...before.held.keys()].filter((key) => foldName(key) === foldName(name));
-  const itemsAt = (key: string): unknown[] => [before.held.get(key) ?? []].flat();
+  function itemsAt(key: string): unknown[] {
+    const value = before.held.get(key) ?? [];
+    return typeof value === "string" ? split(value) : [value].flat();
+  }
   const identity = (item: unknown) => (typeof item === "object" ? undefined : keyOf(String(item).trim()));
   const removed = new Set<unknown>(remove.map(identity));
   const present = new Set(
@@ -83,7 +88,15 @@ export function editListProperty(
     if (index === 0 && fresh.length > 0) changes.set(key, [...kept.filter((item) => (item ?? "") !== ""), ...fresh]);
     else if (kept.length < itemsAt(key).length) changes.set(key, kept);
   }
+  for (const entry of before.layout.entries) if (!entry.value && changes.has(entry.key)) checkReadWhole(entry);
   return change(before, changes);
+}
+
+/** Of an entry that is not valid YAML, only a first line or bare items are read. Anything more would be lost. */
+function checkReadWhole({ key, source, afterColon, end }: Entry): void {
+  const [first = "", ...below] = source.slice(afterColon, end).split("\n");
+  if (below.length === 0 || (isBlank(first) && below.every((line) => /^\s*- [^"'#]*$/.test(line)))) return;
+  throw new VaultError("conflict", `The property ${key} is not valid YAML. Fetch the note, then set all of ${key}.`);
 }
 
 /** Obsidian shows none of a note's properties if one of them is not valid YAML. */

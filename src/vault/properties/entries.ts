@@ -2,7 +2,7 @@ import type { Splice } from "../note/edit-splice.js";
 import { yamlLibrary } from "../note/frontmatter.js";
 import { type Entry, endOfLine, type Layout, startOfLine } from "./layout.js";
 import { type Item, rewriteFlow, rewriteList } from "./lists.js";
-import { renderBelow, renderEntry, renderInline, renderPair } from "./render.js";
+import { DEFAULT_INDENT, renderBelow, renderEntry, renderInline, renderPair } from "./render.js";
 
 /** By key, spelled as in the note: the new value, or `undefined` to remove the property. */
 export type Changes = Map<string, unknown>;
@@ -78,6 +78,9 @@ function setValue(entry: Entry, held: unknown, wanted: unknown, margin: string, 
   const below = isCollection(node) && node.flow ? [] : renderBelow(wanted, listIndent);
   const gap = (!startsBelow && end > afterColon && /^[ \t]+/.exec(restOfKeyLine)?.[0]) || " ";
   const like = node ? source.slice(node.range[0], end) : "";
+  // A lone value that becomes an item keeps its spelling, as 007 would not.
+  const own = Array.isArray(wanted) && !startsBelow && /^.+$/.test(like) ? wanted.indexOf(held) : -1;
+  if (own >= 0) below[own] = `${listIndent ?? DEFAULT_INDENT}- ${like}`;
   const inline = below.length > 0 || wanted === null ? "" : gap + renderInline(wanted, "block", like);
   const content = inline + comment + below.map((line) => `\n${margin}${line}`).join("");
   return [{ start: afterColon, end: lastLineEnd, content }];

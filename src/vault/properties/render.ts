@@ -8,7 +8,7 @@ const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 const PLAIN = /^[\p{L}\p{N}_][^\p{C}\u2028\u2029]*$/u;
 /** Text in YAML 1.2, but booleans and base-60 numbers to the many tools that still read 1.1. */
 const NOT_TEXT_TO_ALL = /^(?:yes|no|on|off|\d[\d_]*(?::\d\d?)+)$/i;
-const DEFAULT_INDENT = "  ";
+export const DEFAULT_INDENT = "  ";
 
 export function doubleQuoted(text: string): string {
   return JSON.stringify(text).replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);

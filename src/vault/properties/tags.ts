@@ -4,10 +4,11 @@ import { findInlineTags } from "../note/tags.js";
 import { foldName } from "../paths.js";
 import { checkTags } from "../tasks/tags.js";
 import { cutSpans } from "./cut.js";
-import { editListProperty, editProperties } from "./edit.js";
+import { editListProperty } from "./edit.js";
 
 const tagKey = (tag: string) => foldName(tag.replace(/^#/, ""));
-const splitTags = (written: string) => written.split(/[\s,]+/).filter(Boolean);
+/** Older notes have `tags: a, b` or `tags: [#a, #b]`, in which Obsidian sees no tag. A change makes a list of them. */
+const splitTags = (written: string) => written.split(/[\s,[\]"']+/).filter(Boolean);
 
 /** A caller's tags as the `tags` property holds them. One string may name several. */
 export function tagNames(given: unknown): string[] {
@@ -23,16 +24,10 @@ export function editTags(text: string, add: string[], remove: string[]): { text:
   const listed = listProperty(note.properties, "tags");
   const held = new Set([...listed.flatMap(splitTags), ...inline.map(({ name }) => name)].map(tagKey));
   // Asking for the lines refuses a note that is too long for its tags to be found.
-  let result = remove.length > 0 ? cutSpans({ text, lineStarts: note.lineStarts }, inline) : text;
-
-  // Older notes have `tags: a, b`, in which Obsidian no longer sees any tag.
-  const [lone] = Object.entries(note.properties).filter(([key]) => foldName(key) === "tags");
-  const several = typeof lone?.[1] === "string" ? splitTags(lone[1]) : [];
-  const isTouched = add.length > 0 || several.some((tag) => unwanted.has(tagKey(tag)));
-  if (lone && several.length > 1 && isTouched) result = editProperties(result, { set: { [lone[0]]: several } });
+  const result = remove.length > 0 ? cutSpans({ text, lineStarts: note.lineStarts }, inline) : text;
 
   return {
-    text: editListProperty(result, "tags", { add, remove, keyOf: tagKey }),
+    text: editListProperty(result, "tags", { add, remove, keyOf: tagKey, split: splitTags }),
     absent: remove.filter((tag) => !held.has(tagKey(tag))),
   };
 }

@@ -35,6 +35,7 @@ test("a tag goes from the properties and the text, with one space and nothing el
     ["a\r\n#soon #soon\r\nb\r\n", remove, "a\r\nb\r\n"],
     ["- #soon\n  - child\n- #soon\n> #soon x\n", remove, "-\n  - child\n> x\n"],
     ["#soon\n\n---\n```\n#soon\n```\n", remove, "\n---\n```\n#soon\n```\n"],
+    ["---\ntags: [#soon, #x]\n---\n", remove, '---\ntags:\n  - "#x"\n---\n'],
     ["---\ntags: soon, x\n---\n", remove, "---\ntags:\n  - x\n---\n"],
     ['---\nTags:\n- "#a"\n---\n', { addTags: ["A", "#b/c"] }, '---\nTags:\n- "#a"\n- "b/c"\n---\n'],
   ]);

@@ -123,12 +123,22 @@ describe("editListProperty", () => {
     ["L:\n    - OLD\n    - a # c", "L:\n    - a # c\n    - new"],
     ["l:\n  - \nz: 1", "l:\n  - new\nz: 1"],
     ["l: a", "l:\n  - a\n  - new"],
+    ["l: 007", "l:\n  - 007\n  - new"],
     ["l: [New]", "l: [New]"],
     ["l:\n\t- a", "l:\n  - a\n  - new"],
     ["z: 1", "z: 1\nl:\n  - new"],
   ])("%j", (before, after) => {
     expect(editListProperty(note(before), "l", { add: ["new", "NEW"], remove: ["old"] })).toBe(note(after));
   });
+});
+
+test.each([
+  ["l: [#a,\n  #b,\n  c]", /not valid YAML/],
+  ['l:\n\t- "a"', /not valid YAML/],
+  ["l: [\n  a, # why\n  old\n  ]", /comment/],
+])("a list is left alone if part of it would be lost: %j", (yaml, message) => {
+  const edit = yaml.includes("old") ? { remove: ["old"] } : { add: ["new"] };
+  expect(() => editListProperty(note(yaml), "l", edit)).toThrow(message);
 });
 
 test("renderFrontmatter lays properties out as Obsidian does", () => {
