@@ -11,7 +11,7 @@ import { path as pathValue } from "./values.js";
 import { checkReachable, type NamedVault, namedVaults, requireVaults } from "./vaults.js";
 
 type Warn = (problem: string) => void;
-export type FoundVault = NamedVault & { name: string; path: string };
+type FoundVault = NamedVault & { name: string; path: string };
 
 /** The local server's vaults: those that the owner named, and those of Obsidian's own list. */
 export function localVaults(settings: Settings, variables: Variables, warn: Warn) {
@@ -72,7 +72,7 @@ export function discoverVaults(settings: Settings, named: NamedVault[], warn: Wa
 }
 
 /** Of two vaults, one inside the other, the outer stays: the inner might be a folder that is hidden in it. */
-export function withoutNested(vaults: FoundVault[], warn: Warn): FoundVault[] {
+function withoutNested(vaults: FoundVault[], warn: Warn): FoundVault[] {
   return vaults.filter(({ path }, at) => {
     const outer = vaults.find(
       (other, place) => place !== at && isInside(path, other.path) && (place < at || !isSamePlace(path, other.path)),

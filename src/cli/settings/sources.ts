@@ -25,8 +25,12 @@ export function settingsFileOf(given: Variables): string {
   return settingsFileIn(stateFolder.parse(given.VAULTGATE_STATE_DIR));
 }
 
+export function savedVariables(saved: Saved): Variables {
+  return setOnes(Object.entries(saved).map(([name, value]) => [name.toUpperCase(), asVariable(value)]));
+}
+
 export function withSaved(given: Variables, saved: Saved): Variables {
-  const variables = setOnes(Object.entries(saved).map(([name, value]) => [name.toUpperCase(), asVariable(value)]));
+  const variables = savedVariables(saved);
   if (variables.VAULTGATE_STATE_DIR) {
     throw new SetupError(`Move VAULTGATE_STATE_DIR from ${settingsFileOf(given)} to the environment or .env.`);
   }
