@@ -29,7 +29,3 @@ export async function toolsetWith(among: Toolset[], fits: (action: Action) => bo
   for (const name of among) if ((await LOADERS[name]()).actions.some(fits)) return name;
   return undefined;
 }
-
-export async function actionsOf(wanted: readonly Toolset[]): Promise<Action[]> {
-  return (await offersOf(wanted)).actions;
-}
