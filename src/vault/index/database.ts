@@ -5,7 +5,7 @@ import { errorCode } from "../../base/errors.js";
 import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 7;
+export const INDEX_VERSION = 8;
 
 /** The system caches the file as well, and that memory is not counted against the process. */
 const CACHE_KB = 4000;
@@ -41,8 +41,10 @@ const SCHEMA = `
   -- Links are kept as written, since where one leads depends on what the caller sees. The columns are JSON.
   CREATE TABLE IF NOT EXISTS links (note_id INTEGER PRIMARY KEY, links TEXT NOT NULL, aliases TEXT NOT NULL, blocks TEXT);
   -- Tags, keys and values are folded. A spelling is null where folding changed nothing.
-  CREATE TABLE IF NOT EXISTS tags (note_id INTEGER, tag TEXT, spelling TEXT, PRIMARY KEY (note_id, tag)) WITHOUT ROWID;
-  CREATE INDEX IF NOT EXISTS tags_by_tag ON tags (tag, spelling);
+  CREATE TABLE IF NOT EXISTS tags (
+    note_id INTEGER, tag TEXT, spelling TEXT, is_listed INTEGER, is_inline INTEGER, PRIMARY KEY (note_id, tag)
+  ) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS tags_by_tag ON tags (tag, spelling, is_listed, is_inline);
   CREATE TABLE IF NOT EXISTS properties (
     note_id INTEGER, key TEXT, value TEXT, is_inline INTEGER, key_spelling TEXT, value_spelling TEXT,
     PRIMARY KEY (note_id, key, is_inline, value)

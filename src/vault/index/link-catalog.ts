@@ -192,6 +192,11 @@ function emptyCatalog() {
   };
 }
 
+/** A note or a canvas: something that can link to others. */
+export function isDocument(file: VaultFile): boolean {
+  return file.id !== undefined;
+}
+
 export function byFilePath(a: { path: string }, b: { path: string }): number {
   return a.path < b.path ? -1 : Number(a.path > b.path);
 }

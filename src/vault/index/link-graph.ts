@@ -2,6 +2,9 @@ import { isAtOrUnder, type Sight, sees, seesAll } from "../area.js";
 import { chooseFile, folderOf, isRelative } from "../links/resolve.js";
 import { byFilePath, type LinkCatalog, type Target, type VaultFile } from "./link-catalog.js";
 
+/** Callers differ in what they see, and few call at one time. */
+const MAX_GRAPHS = 4;
+
 export type Direction = "in" | "out" | "both";
 
 /** Where a file's links lead, for as long as the file has this version. */
@@ -20,8 +23,23 @@ interface Choice {
 
 export type LinkGraph = ReturnType<typeof linkGraph>;
 
+/** Gives a caller's graph, up to date. What was resolved for earlier callers who saw the same is kept. */
+export function graphKeeper(currentCatalog: () => LinkCatalog): (sight: Sight) => LinkGraph {
+  const graphs = new WeakMap<LinkCatalog, Map<string, LinkGraph>>();
+  return ({ hidden, readable }) => {
+    const catalog = currentCatalog();
+    const bySight = graphs.get(catalog) ?? new Map<string, LinkGraph>();
+    const key = JSON.stringify([hidden, readable]);
+    const graph = bySight.get(key) ?? linkGraph(catalog, { hidden, readable });
+    bySight.delete(key);
+    graphs.set(catalog, bySight.set(key, graph));
+    if (bySight.size > MAX_GRAPHS) bySight.delete(bySight.keys().next().value as string);
+    return graph;
+  };
+}
+
 /** The links of the vault as one caller sees it. Files out of sight take no part, as sources or as targets. */
-export function linkGraph(catalog: LinkCatalog, sight: Sight) {
+function linkGraph(catalog: LinkCatalog, sight: Sight) {
   const isUnlimited = seesAll(sight);
   const seen = new WeakMap<VaultFile, boolean>();
   const choices = new WeakMap<Target, Choice>();
@@ -33,6 +51,7 @@ export function linkGraph(catalog: LinkCatalog, sight: Sight) {
     return seen.get(file) as boolean;
   }
 
+  const ifSeen = (file: VaultFile | undefined) => (file && isSeen(file) ? file : undefined);
   const onlySeen = (files: VaultFile[]) => (isUnlimited ? files : files.filter(isSeen));
   const namesakes = (path: string) => onlySeen(catalog.named(path)?.files ?? []);
 
@@ -76,10 +95,8 @@ export function linkGraph(catalog: LinkCatalog, sight: Sight) {
       const files = onlySeen(catalog.files());
       return within === "" ? files : files.filter(({ path }) => isAtOrUnder(path, within));
     },
-    at(path: string): VaultFile | undefined {
-      const file = catalog.at(path);
-      return file && isSeen(file) ? file : undefined;
-    },
+    at: (path: string) => ifSeen(catalog.at(path)),
+    withId: (id: number) => ifSeen(catalog.withId(id)),
     /** The files whose `linkName` is that of `path`. */
     namesakes,
     /** The files with a link whose `linkName` is that of `path`, wherever it leads. */
@@ -90,6 +107,15 @@ export function linkGraph(catalog: LinkCatalog, sight: Sight) {
     outgoing: (source: VaultFile) => resolve(source).outgoing,
     /** The other files that link to it, each once, in order of path. */
     backlinks,
+    /** Which of the `targets` of `source` lead to `file`. The others are not resolved for it. */
+    placesOfLinks(source: VaultFile, file: VaultFile): number[] {
+      const name = catalog.named(file.path);
+      const places: number[] = [];
+      source.targets.forEach((target, at) => {
+        if (target.name === name && lead(target, source) === file) places.push(at);
+      });
+      return places;
+    },
     /** Where a link would lead from the file at `source`. */
     follow(linkPath: string, source: string): string | undefined {
       return linkPath === "" ? source : chooseFile(namesakes(linkPath), linkPath, folderOf(source))?.path;

@@ -1,92 +1,131 @@
 import type { Database } from "../../base/database.js";
-import type { Area, Sight } from "../area.js";
+import { type Area, isAtOrUnder } from "../area.js";
 import type { ConfigReader } from "../config.js";
+import { readLinkFormat } from "../links/link-path.js";
 import { isNotePath } from "../paths.js";
-import { catalogKeeper, type LinkCatalog } from "./link-catalog.js";
-import { faultFinder, type Missing } from "./link-faults.js";
-import { type LinkGraph, linkGraph } from "./link-graph.js";
-import type { searcher } from "./search.js";
+import { liesIn } from "../rules/folder-rules.js";
+import { readIgnoreFilters } from "../search/ignored.js";
+import { catalogKeeper, type VaultFile } from "./link-catalog.js";
+import { faultFinder } from "./link-faults.js";
+import { graphKeeper } from "./link-graph.js";
+import {
+  backlinks,
+  graphRows,
+  type LinksRequest,
+  type ListParts,
+  neighbours,
+  outgoing,
+  shortestPath,
+} from "./link-lists.js";
+import { type Page, pageOf } from "./link-page.js";
+import { brokenLinks, type DegreeRequest, findBrokenLinks, hubs, linkCounts, orphans } from "./link-reports.js";
+import type { SuggestionsRequest } from "./link-suggestions.js";
+import { type MetadataRequest, metadataReports } from "./metadata-reports.js";
+import { textReader } from "./texts.js";
 import type { WordIndex } from "./word-index.js";
 
-/** Callers differ in what they see, and few call at one time. */
-const MAX_GRAPHS = 4;
+export type { BrokenLink } from "./link-reports.js";
+
+const LISTS = { backlinks, outgoing, neighbours, path: shortestPath };
+
+export type LinksKind = keyof typeof LISTS | "graph";
+type ReportKind = "stats" | "tags" | "tag-pairs" | "broken-links" | "orphans" | "hubs" | "fields";
 
 interface Parts {
   db: Database;
   words: WordIndex;
-  search: ReturnType<typeof searcher>;
+  search?: unknown;
   readConfig: ConfigReader;
-}
-
-export interface BrokenLink {
-  path: string;
-  /** 0-based. */
-  line: number;
-  /** The link's path, as written. */
-  target: string;
-  fragment: string | undefined;
-  missing: Missing;
 }
 
 export type LinkQueries = ReturnType<typeof linkQueries>;
 
 /** Links resolve among all that the caller sees. An area's `within` only limits which files are reported on. */
-export function linkQueries({ db }: Parts) {
-  const currentCatalog = catalogKeeper(db);
+export function linkQueries({ db, words, readConfig }: Parts) {
+  const graphFor = graphKeeper(catalogKeeper(db));
   const missingFor = faultFinder(db);
-  const graphs = new WeakMap<LinkCatalog, Map<string, LinkGraph>>();
-
-  function graphFor({ hidden, readable }: Sight): LinkGraph {
-    const catalog = currentCatalog();
-    const bySight = graphs.get(catalog) ?? new Map<string, LinkGraph>();
-    const key = JSON.stringify([hidden, readable]);
-    const graph = bySight.get(key) ?? linkGraph(catalog, { hidden, readable });
-    bySight.delete(key);
-    graphs.set(catalog, bySight.set(key, graph));
-    if (bySight.size > MAX_GRAPHS) bySight.delete(bySight.keys().next().value as string);
-    return graph;
-  }
+  const metadata = metadataReports(db);
+  const readText = textReader(db);
+  const textOf = (path: string) => readText(path)?.text.toString() ?? "";
+  const partsFor = (area: Area): ListParts => ({
+    graph: graphFor(area),
+    within: area.within,
+    textOf,
+    missingFor,
+  });
 
   /** Answers in one transaction, and so from one state of the vault. */
-  function query<Rest extends unknown[], Answer>(answer: (graph: LinkGraph, area: Area, ...rest: Rest) => Answer) {
-    const inTransaction = db.transaction((area: Area, rest: Rest) => answer(graphFor(area), area, ...rest));
+  function query<Rest extends unknown[], Answer>(answer: (area: Area, ...rest: Rest) => Answer) {
+    const inTransaction = db.transaction((area: Area, rest: Rest) => answer(area, ...rest));
     return (area: Area, ...rest: Rest): Answer => inTransaction(area, rest);
   }
 
   return {
     /** For other queries on the index's thread: a graph cannot be sent. It holds until the next question. */
-    linkGraph: query((graph) => graph),
+    linkGraph: query(graphFor),
 
     /** The paths of all files, or of those with the `linkName` of one of `names`. */
-    filePaths: query((graph, { within }, names?: string[]) =>
-      pathsOf(names ? names.flatMap(graph.namesakes) : graph.files(within)),
+    filePaths: query((area, names?: string[]) =>
+      pathsOf(names ? names.flatMap(graphFor(area).namesakes) : graphFor(area).files(area.within)),
     ),
 
     /** The notes and canvases that hold a link with the `linkName` of one of `names`, wherever it leads. */
-    filesLinkingTo: query((graph, _, names: string[]) => pathsOf(names.flatMap(graph.holders))),
+    filesLinkingTo: query((area, names: string[]) => pathsOf(names.flatMap(graphFor(area).holders))),
 
     /** Each note, with the other files that it links to and that link to it. */
-    linkMap: query((graph, { within }) =>
-      graph
-        .files(within)
+    linkMap: query((area) => {
+      const graph = graphFor(area);
+      return graph
+        .files(area.within)
         .filter(({ path }) => isNotePath(path))
         .map((file) => ({
           path: file.path,
           outgoing: pathsOf(graph.outgoing(file)),
           backlinks: pathsOf(graph.backlinks(file)),
-        })),
-    ),
+        }));
+    }),
 
-    /** In order of path and line. */
-    brokenLinks: query((graph, { within }): BrokenLink[] =>
-      graph.files(within).flatMap((file) => {
-        const leads = graph.leads(file);
-        return file.targets.flatMap(({ path: target, fragment }, at) => {
-          const missing = missingFor(leads[at], fragment);
-          return missing ? [{ path: file.path, line: file.lines[at] as number, target, fragment, missing }] : [];
-        });
-      }),
-    ),
+    brokenLinks: query((area) => findBrokenLinks(partsFor(area))),
+
+    /** The file at a path, or the only one that a link of that name could mean. */
+    fileNamed: query((area, name: string): string | undefined => {
+      const graph = graphFor(area);
+      return graph.follow(`/${name}`, "") ?? (graph.namesakes(name).length === 1 ? graph.follow(name, "") : undefined);
+    }),
+
+    links: query((area, kind: LinksKind, request: LinksRequest): Page<object> => {
+      const parts = partsFor(area);
+      const file = parts.graph.at(request.path ?? "");
+      if (kind === "graph" && (file || request.path === undefined)) return graphRows(parts, file, request);
+      // The first indexing may not have reached the file.
+      return file && kind !== "graph" ? LISTS[kind](parts, file, request) : { items: [], total: 0 };
+    }),
+
+    async suggestions(area: Area, request: SuggestionsRequest) {
+      const { suggest } = await import("./link-suggestions.js");
+      const [ignored, format] = await Promise.all([readIgnoreFilters(readConfig), readLinkFormat(readConfig)]);
+      return db.transaction(() => {
+        words.catchUp();
+        const selection = words.roster.select({ ...area, within: "" }, ignored);
+        const isWanted = ({ id, path }: VaultFile) =>
+          !selection.isIgnored[id as number] && isAtOrUnder(path, area.within) && !liesIn(request.templates, path);
+        const parts = { ...partsFor(area), corpus: words.corpusOf(selection), isWanted };
+        return suggest(parts, metadata.tagSource(area), format, request);
+      })();
+    },
+
+    report: query((area, kind: ReportKind, request: DegreeRequest & MetadataRequest) => {
+      const reports: Record<ReportKind, () => Page<object> & { counts?: Record<string, number> }> = {
+        stats: () => pageOf([{ ...linkCounts(partsFor(area)), ...metadata.counts(area) }], request, (all) => all),
+        tags: () => metadata.tags(area, request),
+        "tag-pairs": () => metadata.tagPairs(area, request),
+        "broken-links": () => brokenLinks(partsFor(area), request),
+        orphans: () => orphans(partsFor(area), request),
+        hubs: () => hubs(partsFor(area), request),
+        fields: () => metadata.fields(area, request),
+      };
+      return reports[kind]();
+    }),
   };
 }
 

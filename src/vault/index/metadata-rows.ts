@@ -2,6 +2,7 @@ import type { Database } from "../../base/database.js";
 import { inlineFields } from "../note/fields.js";
 import type { Link } from "../note/links.js";
 import type { ParsedNote } from "../note/parse.js";
+import { collectTags, findInlineTags } from "../note/tags.js";
 import { foldName } from "../paths.js";
 import { MAX_HEADINGS } from "../search/searched-note.js";
 
@@ -19,8 +20,16 @@ export type StoredLinks = [targets: string[], lines: number[]];
 /** Stores a file's links and, if it is a note, its tags, properties and inline fields. */
 export function metadataRows(db: Database) {
   const insertLinks = db.prepare("INSERT INTO links VALUES (?, ?, ?, ?)");
-  const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)");
+  const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?, ?)");
   const insertProperty = db.prepare("INSERT OR IGNORE INTO properties VALUES (?, ?, ?, ?, ?, ?)");
+
+  function addTags(id: number, note: ParsedNote): void {
+    const listed = new Set(collectTags(note.properties, []).map(foldName));
+    const inline = new Set(findInlineTags(note).map(({ name }) => foldName(name)));
+    for (const [tag, spelling] of note.tags.slice(0, MAX_TAGS).map(foldedAndSpelled)) {
+      insertTag.run(id, tag, spelling, Number(listed.has(tag)), Number(inline.has(tag)));
+    }
+  }
 
   function addProperty(id: number, key: string, text: string, isInline: boolean): void {
     const [foldedKey, keySpelling] = foldedAndSpelled(key.slice(0, MAX_PROPERTY_CHARS));
@@ -35,7 +44,7 @@ export function metadataRows(db: Database) {
     const blocks = hasKnownAnchors ? JSON.stringify(note.blocks.map((block) => block.id)) : null;
     insertLinks.run(id, JSON.stringify(stored), JSON.stringify(note?.aliases.slice(0, MAX_ALIASES) ?? []), blocks);
     if (!note) return;
-    for (const tag of note.tags.slice(0, MAX_TAGS)) insertTag.run(id, foldedAndSpelled(tag));
+    if (note.tags.length > 0) addTags(id, note);
     for (const [key, value] of Object.entries(note.properties)) {
       for (const text of propertyTexts(value)) addProperty(id, key, text, false);
     }

@@ -15,7 +15,8 @@ export type Mark = Span &
 const TAG_NAME = /[^\s!-,.:-@[-^`{-~\u2000-\u206f\u2e00-\u2e7f]+/y;
 const MAY_HOLD_MARKS = /[#`$[<]|:\/\//;
 const LANDMARK = /#|\\[^\w\s]|`+|\$\$|\$(?=\S)|!?\[|\]|<!--|<\/?[a-z][^<>]*>|https?:\/\/[^\s<>`\])]*/gi;
-const WIKILINK = /\[\[(?:[^[\]\r\n]|\[(?!\[)|\](?!\])){1,2000}\]\]/y;
+/** A name may hold single brackets, but in `[[[A]], [[B]]]` the first one opens a list. */
+const WIKILINK = /\[\[(?!\[[^[\]]{0,2000}\]\])(?:[^[\]\r\n]|\[(?!\[)|\](?!\])){1,2000}\]\]/y;
 const TITLE = String.raw`(?:[ \t]+(?:"[^"\n]{0,999}"|'[^'\n]{0,999}'))?`;
 const BARE_DESTINATION = String.raw`(?:[^\s()\\]|\\\S|\([^\s()]{0,999}\)){1,2000}`;
 /** CommonMark 6.3, with parentheses nested one deep. */

@@ -1,4 +1,3 @@
-import { unescape as percentDecoded } from "node:querystring";
 import { readProperties } from "./frontmatter.js";
 import { type Mark, type Span, scanInline } from "./inline.js";
 import { lineAt, splitLines } from "./lines.js";
@@ -53,7 +52,7 @@ export function findExternalLinks(note: ParsedNote): { url: string; line: number
 
 /** `path` as it has to be written in place of the link's `pathSpan`. */
 export function writtenPath({ kind, isAngled, quote }: Link, path: string): string {
-  const reserved = isAngled ? /[<>#\\]|%(?=[\da-f]{2})/gi : /[\s<>#\\%()|]/g;
+  const reserved = isAngled ? /[<>#\\%|]/g : /[\s<>#\\%()|]/g;
   const encode = (character: string) => Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&");
   const text = kind === "markdown" || kind === "definition" ? path.replace(reserved, encode) : path;
   if (quote === "'") return text.replaceAll("'", "''");
@@ -68,10 +67,16 @@ function linkAt(text: string, mark: Mark): Unplaced | undefined {
   const target = text.slice(from, mark.destination.end - Number(isAngled));
   if (target.trim() === "" || EXTERNAL.test(target)) return undefined;
   const link = targetAt(mark.kind, text, mark, from, target);
-  const decode = (part: string) => percentDecoded(part.replace(/\\([^\w\s])/g, "$1"));
-  link.path = decode(link.path);
-  if (link.fragment) link.fragment = decode(link.fragment);
+  link.path = decoded(link.path);
+  if (link.fragment) link.fragment = decoded(link.fragment);
   return Object.assign(link, { isAngled, label: text.slice(mark.label.start, mark.label.end) });
+}
+
+/** A `%` that starts no escape stands for itself, which `decodeURIComponent` would refuse. */
+function decoded(destination: string): string {
+  return destination
+    .replace(/\\([^\w\s])/g, "$1")
+    .replace(/(?:%[\da-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString());
 }
 
 function wikilinkAt(text: string, mark: Span): Unplaced | undefined {

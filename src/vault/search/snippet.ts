@@ -2,6 +2,7 @@ import { nameOfHeading } from "../note/sections.js";
 import type { SearchedNote } from "./searched-note.js";
 
 const SNIPPET_CHARS = 300;
+const CONTEXT_CHARS = 180;
 const LEAD_BYTES = 80;
 
 export interface Excerpt {
@@ -28,4 +29,12 @@ export function excerptAt({ text, headings }: SearchedNote, wanted: number): Exc
   const section = headings.findLast((heading) => heading.start <= offset);
   const heading = section && nameOfHeading(headings, section);
   return heading ? { snippet, heading } : { snippet };
+}
+
+/** The line, or if it is long, the part of it around `column`. */
+export function contextAround(line: string, column: number): string {
+  const start = Math.max(0, Math.min(column - CONTEXT_CHARS / 3, line.length - CONTEXT_CHARS));
+  const end = start + CONTEXT_CHARS;
+  const part = line.slice(start, end).replace(/^\p{Cs}|\p{Cs}$/gu, "");
+  return `${start > 0 ? "…" : ""}${part.trim()}${end < line.length ? "…" : ""}`;
 }

@@ -1,0 +1,161 @@
+import type { Database } from "../../base/database.js";
+import { type Area, seesAll } from "../area.js";
+import { canonicalKey } from "../note/fields.js";
+import { foldName } from "../paths.js";
+import { allOf, atOrUnder, type Condition, condition, inArea } from "./conditions.js";
+import { statementsOf } from "./database.js";
+import { pageOf, type Window } from "./link-page.js";
+import type { TagSource } from "./link-suggestions.js";
+
+/** A note with more tags is a list of tags, and would pair everything with everything. */
+const MAX_PAIRED_TAGS = 50;
+const MAX_PATHS = 5;
+
+const TALLIES = {
+  tags: { name: "tag", columns: "max(coalesce(spelling, tag)), count(*), sum(is_listed), sum(is_inline)" },
+  properties: {
+    name: "key",
+    columns: `max(coalesce(key_spelling, key)), count(DISTINCT note_id),
+      count(DISTINCT note_id) FILTER (WHERE NOT is_inline), count(DISTINCT note_id) FILTER (WHERE is_inline)`,
+  },
+};
+
+interface Sorting {
+  sort?: "count" | "name";
+}
+
+export interface MetadataRequest extends Window, Sorting {
+  tag?: string;
+  key?: string;
+  value?: string;
+}
+
+/** Reports on tags, properties and inline fields. Of several spellings, the one nearest to lower case is shown. */
+export function metadataReports(db: Database) {
+  const prepared = statementsOf(db);
+
+  /** Rows cross into JavaScript faster as one JSON text. They are sorted here, so that no report depends on a plan. */
+  function rows<Row extends [string, ...unknown[]]>(columns: string, rest: string, { values }: Condition): Row[] {
+    const select = `SELECT '[' || group_concat(row) || ']' FROM (SELECT json_array(${columns}) AS row ${rest})`;
+    const found: Row[] = JSON.parse(prepared<string | null>(select).pluck().get(values) ?? "[]");
+    return found.sort((a, b) => (a[0] < b[0] ? -1 : Number(a[0] > b[0])));
+  }
+
+  /** How many notes have each tag or key, and how many of them in their frontmatter and in their text. */
+  function tally(table: keyof typeof TALLIES, area: Area, request: Sorting) {
+    const where = ofNotesIn(area);
+    const { name, columns } = TALLIES[table];
+    const from = `FROM ${table} WHERE ${where.sql} GROUP BY ${name}`;
+    return inOrder(rows<[string, string, number, number, number]>(`${name}, ${columns}`, from, where), request);
+  }
+
+  function tags(area: Area, request: MetadataRequest) {
+    if (request.tag === undefined) {
+      return pageOf(tally("tags", area, request), request, ([, tag, notes, frontmatter, inline]) => ({
+        tag,
+        notes,
+        frontmatter,
+        inline,
+      }));
+    }
+    const where = allOf([inArea(area), atOrUnder("tag", foldedTag(request.tag))]);
+    const from = `FROM tags CROSS JOIN notes ON id = note_id WHERE ${where.sql} GROUP BY id`;
+    const found = rows<[string, string[]]>("path, json_group_array(coalesce(spelling, tag))", from, where);
+    return pageOf(found, request, ([path, tags]) => ({ path, tags: tags.sort().slice(0, MAX_PAIRED_TAGS) }));
+  }
+
+  function tagPairs(area: Area, request: MetadataRequest) {
+    const isOfTag = request.tag === undefined ? [] : [condition("? IN (a.tag, b.tag)", foldedTag(request.tag))];
+    const notes = ofNotesIn(area);
+    const where = allOf([
+      condition(
+        `note_id IN (SELECT note_id FROM tags WHERE ${notes.sql} GROUP BY note_id HAVING count(*) BETWEEN 2 AND ?)`,
+        ...notes.values,
+        MAX_PAIRED_TAGS,
+      ),
+      ...isOfTag,
+    ]);
+    const spelled = "json_array(max(coalesce(a.spelling, a.tag)), max(coalesce(b.spelling, b.tag)))";
+    const from = `FROM tags a JOIN tags b USING (note_id) WHERE a.tag < b.tag AND ${where.sql} GROUP BY a.tag, b.tag`;
+    const found = rows<[string, string[], number]>(`a.tag || ' ' || b.tag, ${spelled}, count(*)`, from, where);
+    return pageOf(inOrder(found, request), request, ([, tags, notes]) => ({ tags, notes }));
+  }
+
+  /** As in Dataview, `due-date` also names a field written `Due Date`. */
+  function isKey(key: string): Condition {
+    const [folded, canonical] = [foldName(key.trim()), canonicalKey(key.trim())];
+    const keys = prepared<string>("SELECT DISTINCT key FROM properties").pluck().all();
+    const meant = keys.filter((other) => other === folded || (canonical !== "" && canonicalKey(other) === canonical));
+    return condition("key IN (SELECT value FROM json_each(?))", JSON.stringify(meant));
+  }
+
+  function fields(area: Area, request: MetadataRequest) {
+    if (request.key === undefined) {
+      return pageOf(tally("properties", area, request), request, ([, key, notes, frontmatter, inline]) => ({
+        key,
+        notes,
+        frontmatter,
+        inline,
+      }));
+    }
+    const isValue = request.value === undefined ? [] : [condition("value = ?", foldName(request.value.trim()))];
+    const where = allOf([inArea(area), isKey(request.key), ...isValue]);
+    const from = `FROM properties CROSS JOIN notes ON id = note_id WHERE ${where.sql}`;
+    if (request.value !== undefined) {
+      const found = rows<[string, number, number]>(
+        "path, min(is_inline), max(is_inline)",
+        `${from} GROUP BY id`,
+        where,
+      );
+      return pageOf(found, request, ([path, least, most]) => ({ path, frontmatter: least === 0, inline: most === 1 }));
+    }
+    const columns = "value, max(coalesce(value_spelling, value)), count(DISTINCT id), json_group_array(DISTINCT path)";
+    const found = rows<[string, string, number, string[]]>(columns, `${from} GROUP BY value`, where);
+    return pageOf(inOrder(found, request), request, ([, value, notes, paths]) => ({
+      value,
+      notes,
+      paths: paths.sort().slice(0, MAX_PATHS),
+    }));
+  }
+
+  function counts(area: Area) {
+    const [entries, notes] = [inArea(area), ofNotesIn(area)];
+    const count = (select: string, { sql, values }: Condition) =>
+      prepared<number>(`SELECT ${select} AND (${sql})`).pluck().get(values) ?? 0;
+    return {
+      folders: count(
+        "count(*) FROM other_entries WHERE type = 'folder'",
+        allOf([entries, condition("path != ?", area.within)]),
+      ),
+      words: count("total(word_count) FROM notes WHERE type = 'note'", entries),
+      bytes: count("total(size) FROM notes WHERE type = 'note'", entries),
+      tags: count("count(DISTINCT tag) FROM tags WHERE 1", notes),
+      fields: count("count(DISTINCT key) FROM properties WHERE 1", notes),
+    };
+  }
+
+  function tagSource(area: Area): TagSource {
+    return {
+      all: () => tally("tags", area, {}).map(([, tag, notes]) => ({ tag, notes })),
+      of: ({ id }) => prepared<string>("SELECT tag FROM tags WHERE note_id = ?").pluck().all(id),
+    };
+  }
+
+  return { tags, tagPairs, fields, counts, tagSource };
+}
+
+/** For any table that has the column `note_id`. The `+` keeps SQLite to its index by name, which is in order. */
+function ofNotesIn(area: Area): Condition {
+  if (seesAll(area) && area.within === "") return condition("1");
+  const { sql, values } = inArea(area);
+  return condition(`+note_id IN (SELECT id FROM notes WHERE ${sql})`, ...values);
+}
+
+function foldedTag(tag: string): string {
+  return foldName(tag.trim().replace(/^#/, ""));
+}
+
+/** The rows come in order of name, and the third column counts notes. */
+function inOrder<Row extends [string, unknown, number, ...unknown[]]>(found: Row[], { sort }: Sorting): Row[] {
+  return sort === "name" ? found : found.sort((a, b) => b[2] - a[2]);
+}
