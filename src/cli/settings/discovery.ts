@@ -17,16 +17,21 @@ type FoundVault = NamedVault & { name: string; path: string };
 export function localVaults(settings: Settings, variables: Variables, warn: Warn) {
   const all = namedVaults(settings, variables).length > 0 ? requireVaults(settings, variables) : [];
   const named = all.filter((vault) => vault.setting === "OBSIDIAN_VAULT_PATH" || isLetIn(vault, settings));
-  const discovers = settings.VAULTGATE_VAULT_DISCOVERY ?? all.length === 0;
-  const found = discovers ? withoutNested(discoverVaults(settings, all, warn), warn) : [];
+  const found = foundBeside(all, settings, warn);
   if (named.length + found.length > 0) return { named, found };
   const hasLists = settings.VAULTGATE_VAULT_ALLOW ?? settings.VAULTGATE_VAULT_DENY;
   throw new SetupError(
     hasLists
       ? "No vault is left by VAULTGATE_VAULT_ALLOW and VAULTGATE_VAULT_DENY. They take ids, names or full paths."
-      : `No vault is set${discovers ? ", and Obsidian lists none that can be served" : ""}. ` +
+      : `No vault is set${settings.VAULTGATE_VAULT_DISCOVERY === false ? "" : ", and Obsidian lists none that can be served"}. ` +
           "Run vaultgate setup, or set OBSIDIAN_VAULT_PATH=/path/to/your/vault.",
   );
+}
+
+/** What discovery adds to the named vaults, if it is on. */
+export function foundBeside(named: NamedVault[], settings: Settings, warn: Warn): FoundVault[] {
+  const isOn = settings.VAULTGATE_VAULT_DISCOVERY ?? named.length === 0;
+  return isOn ? withoutNested(discoverVaults(settings, named, warn), warn) : [];
 }
 
 /** Those of Obsidian's vaults that could be served beside `named`. One that could not is left out, with a warning. */
