@@ -11,6 +11,11 @@ import { partKeeper } from "./dataview-parts.js";
 import type { LinkGraph } from "./link-graph.js";
 import type { LinkQueries } from "./link-queries.js";
 
+/** Unlike Obsidian, Dataview reads `tag` too, and splits `tags: a, b`. No tag holds a character that GLOB reads. */
+const WITH_LISTED_TAG = `
+  SELECT note_id FROM properties WHERE key IN ('tag', 'tags') AND NOT is_inline AND instr(value, ?)
+  AND ' ' || replace(replace(value, ',', ' '), '#', '') || ' ' GLOB ?`;
+
 export function queryRunner(db: Database, links: LinkQueries) {
   const statement = statementsOf(db);
   const readerFor = partKeeper(db);
@@ -35,8 +40,10 @@ export function queryRunner(db: Database, links: LinkQueries) {
         return notesWhere(allOf([atOrUnder("folded_path", folded), condition("folded_path != ?", folded)]));
       },
       tagged(tag) {
-        const { sql, values } = atOrUnder("tag", foldName(tag));
-        return notesWhere(condition(`id IN (SELECT note_id FROM tags WHERE ${sql})`, ...values));
+        const folded = foldName(tag);
+        const { sql, values } = atOrUnder("tag", folded);
+        const ids = `SELECT note_id FROM tags WHERE ${sql} UNION ALL ${WITH_LISTED_TAG}`;
+        return notesWhere(condition(`id IN (${ids})`, ...values, folded, `* ${folded}[ /]*`));
       },
       hasCheckboxes(path) {
         withCheckboxes ??= new Set(

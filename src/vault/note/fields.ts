@@ -1,5 +1,4 @@
-import { lineStart, lineText, withLineEnding } from "./lines.js";
-import { tokenize } from "./markdown.js";
+import { type Lines, lineAt, lineStart, lineText } from "./lines.js";
 import type { ParsedNote } from "./parse.js";
 
 /** One of Dataview's inline fields. Offsets are into the note's text, and ends are exclusive. */
@@ -42,10 +41,11 @@ export function canonicalKey(key: string): string {
 export function inlineFields(note: ParsedNote): InlineField[] {
   if (!note.isOutlined || !note.text.includes("::", note.bodyStart)) return [];
   const taskLines = new Set(note.listItems.filter((item) => item.checkbox !== undefined).map((item) => item.line));
+  const withoutCode = maskCodeSpans(note);
   return linesOutsideCode(note).flatMap((line) => {
     const text = lineText(note, line);
     if (text.length > MAX_LINE || !text.includes("::")) return [];
-    const masked = maskCodeSpans(text);
+    const masked = lineText(withoutCode, line);
     const bracketed = bracketedSites(text, masked);
     const sites = bracketed.length > 0 || taskLines.has(line) ? bracketed : fullLineSites(text, masked);
     return sites.map((site) => fieldAt(site, text, line, lineStart(note, line)));
@@ -54,30 +54,23 @@ export function inlineFields(note: ParsedNote): InlineField[] {
 
 /** Comments count: they are where people keep fields out of sight. */
 function linesOutsideCode(note: ParsedNote): number[] {
+  const spans = [
+    ...note.passages.map(({ start, end }) => ({ line: lineAt(note, start), lastLine: lineAt(note, end) })),
+    ...note.elements.filter(({ kind }) => kind === "comment" || kind === "html"),
+  ];
   const lines = new Set<number>();
-  for (const { type, map } of tokenize(withLineEnding(note.text.slice(note.bodyStart), "\n")) ?? []) {
-    if (!map || !["inline", "table_open", "comment", "html_block"].includes(type)) continue;
-    for (let line = map[0]; line < map[1]; line++) lines.add(note.bodyLine + line);
-  }
-  return [...lines];
+  for (const { line: first, lastLine } of spans) for (let line = first; line <= lastLine; line++) lines.add(line);
+  return [...lines].sort((a, b) => a - b);
 }
 
-/** The same length, with nothing in a code span that could be taken for a separator or a bracket. */
-function maskCodeSpans(text: string): string {
-  if (!text.includes("`")) return text;
-  const runs = [...text.matchAll(/`+/g)];
-  const lastOfLength = new Map(runs.map((run) => [run[0].length, run.index]));
+/** The same lines, with nothing in a code span that could be taken for a separator or a bracket. */
+function maskCodeSpans({ text, marks, lineStarts }: ParsedNote): Lines {
   let masked = "";
-  let opener: RegExpExecArray | undefined;
-  for (const run of runs) {
-    if (!opener) {
-      if (lastOfLength.get(run[0].length) !== run.index && text[run.index - 1] !== "\\") opener = run;
-    } else if (run[0] === opener[0]) {
-      masked += text.slice(masked.length, opener.index) + "`".repeat(run.index - opener.index);
-      opener = undefined;
-    }
+  for (const { kind, start, end } of marks) {
+    if (kind !== "literal" || text[start] !== "`") continue;
+    masked += text.slice(masked.length, start) + text.slice(start, end).replace(/[^\r\n]/g, "`");
   }
-  return masked + text.slice(masked.length);
+  return { text: masked + text.slice(masked.length), lineStarts };
 }
 
 /** A key holds no bracket. A value may hold balanced ones, and a field inside a value is part of that value. */
