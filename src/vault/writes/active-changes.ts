@@ -1,4 +1,7 @@
 import { addedActiveText } from "../active-text/added.js";
+import { whyCanvasIsActive } from "../active-text/canvas.js";
+import type { ConfigReader } from "../config.js";
+import { isCanvasPath } from "../paths.js";
 import { isNoteChange } from "./change.js";
 import type { Draft } from "./draft.js";
 
@@ -15,8 +18,13 @@ export async function whyActive(draft: Draft): Promise<string | undefined> {
     if (kind === "create" && (/\{\{|`/.test(path) || (await addedActiveText("", path, readConfig)))) {
       return "The note's path could be read as code or an embed. Choose one without <%, {{, backticks or HTML.";
     }
-    const found = await addedActiveText(owned, after, readConfig);
-    if (found) return `Line ${found.line + 1} of ${path}: ${found.advice}`;
+    const reason = await (isCanvasPath(path) ? whyCanvasIsActive : whyNoteIsActive)(path, owned, after, readConfig);
+    if (reason) return reason;
   }
   return undefined;
+}
+
+async function whyNoteIsActive(path: string, before: string, after: string, readConfig: ConfigReader) {
+  const found = await addedActiveText(before, after, readConfig);
+  return found && `Line ${found.line + 1} of ${path}: ${found.advice}`;
 }
