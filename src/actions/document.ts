@@ -27,17 +27,24 @@ export const documentOutput = z.object({
   }),
 });
 
-/** The part of `whole` that fits. `id` is what names `whole`; `nextId` adds the offset to it. */
+export interface Window {
+  offset: number;
+  maxChars: number;
+}
+
+/** How a result says where to go on. `id` names the whole, and `nextId` adds the offset to it. */
+export function continuation(id: string, end: number, length: number) {
+  const truncated = end < length;
+  return { truncated, ...(truncated && { nextOffset: end, nextId: `${id}#@${end}` }) };
+}
+
+/** The part of `whole` that fits. */
 export function excerpt(id: string, whole: string, { offset = 0, maxChars }: { offset?: number; maxChars: number }) {
   if (offset > whole.length) {
     throw new VaultError("invalid_input", `offset ${offset} is past the end, which is at ${whole.length}.`);
   }
   const end = fittingEnd(whole, offset, CONTENT_BUDGET, maxChars);
-  const truncated = end < whole.length;
-  return {
-    text: whole.slice(offset, end),
-    data: { truncated, ...(truncated && { nextOffset: end, nextId: `${id}#@${end}` }) },
-  };
+  return { text: whole.slice(offset, end), data: continuation(id, end, whole.length) };
 }
 
 export function noteDocument(

@@ -63,7 +63,7 @@ test("a miss suggests what was meant", async () => {
   expect(await refused("not_found", "fetch", { id: "[[Other|that]]" })).toContain("Similar: Other.md.");
   expect(await refused("not_found", "fetch", { id: "[old] Work/Other" })).toContain("Similar: Other.md.");
   expect(await refused("not_found", "fetch", { id: "Work" })).toContain("is a folder");
-  expect(await refused("not_found", "fetch", { id: "logo.png" })).toContain("is not a note");
+  expect(await refused("not_found", "append_note", { filePath: "logo.png", content: "x" })).toContain("is not a note");
 });
 
 test("periodic notes are read by date, and a span joins those that exist", async () => {

@@ -4,13 +4,30 @@ import { isPeriodicRange } from "../../vault/address.js";
 import { VaultError } from "../../vault/errors.js";
 import { type ParsedNote, parseNote } from "../../vault/note/parse.js";
 import { findBlock, findHeading } from "../../vault/note/sections.js";
-import { isNotePath } from "../../vault/paths.js";
 import { type ActionContext, defineAction, inputOf, shortText } from "../action.js";
-import { documentOutput, excerpt, maxChars, metadataOf, noteDocument } from "../document.js";
+import { documentOutput, excerpt, maxChars, metadataOf, noteDocument, type Window } from "../document.js";
+import { fileDocument } from "./fetch-file.js";
+import { findSource, type Source } from "./fetch-source.js";
 
 /** What follows `#` in an id: a heading, `^` and a block id, or `@outline`. */
 type Part = string | undefined;
 const OUTLINE = "@outline";
+
+export const fetchInput = {
+  id: shortText.describe("Path or id; may end in #Heading"),
+  heading: shortText.optional().describe("Only this section"),
+  blockId: shortText.optional(),
+  offset: z.int().min(0).optional(),
+  maxChars,
+  view: z.enum(["text", "outline"]).optional().describe("outline gives headings, tags and properties"),
+};
+
+type FetchInput = Omit<z.output<z.ZodObject<typeof fetchInput>>, "view"> & { view?: string };
+
+export interface FetchRequest extends Source {
+  part: Part;
+  window: Window;
+}
 
 export const fetchNote = defineAction({
   name: "fetch",
@@ -20,49 +37,49 @@ export const fetchNote = defineAction({
     "@daily:2027-01-04..2027-01-10. If data.truncated, fetch data.nextId for more.",
   scope: READ,
   idempotent: true,
-  input: inputOf({
-    id: shortText.describe("Path or id; may end in #Heading"),
-    heading: shortText.optional().describe("Only this section"),
-    blockId: shortText.optional(),
-    offset: z.int().min(0).optional(),
-    maxChars,
-    view: z.enum(["text", "outline"]).optional().describe("outline gives headings, tags and properties"),
-  }),
+  input: inputOf(fetchInput),
   output: documentOutput,
   target: (input) => input.id,
-  async run(input, context) {
-    const [, id = "", resumeAt] = /^(.*?)(?:#@(\d+))?$/s.exec(context.address(input.id)) ?? [];
-    const { address, fragment } = await splitFragment(context, id);
-    const parts = [fragment, input.heading, input.blockId?.replace(/^\^?/, "^"), input.view === "outline" && OUTLINE];
-    const [part, another] = new Set(parts.filter((named): named is string => Boolean(named)));
-    if (another !== undefined) {
-      throw new VaultError("invalid_input", "Ask for one of: a #fragment in id, heading, blockId or the outline.");
-    }
-    const window = { offset: input.offset ?? Number(resumeAt ?? 0), maxChars: input.maxChars };
-    const idOf = (path: string) => context.noteId(path) + (part ? `#${part}` : "");
-    if (isPeriodicRange(address)) {
-      const { text, paths } = await joinRange(context, address, part);
-      const url = context.noteUrl(paths[0] ?? "");
-      const metadata = { notes: paths.length };
-      return { id: context.noteId(address), title: address, url, metadata, ...excerpt(idOf(address), text, window) };
-    }
-    const note = await context.vault.readNote(address);
-    const parsed = part === undefined ? undefined : parseNote(note.text);
-    const text = parsed ? textOf(parsed, part) : note.text;
-    return noteDocument(context, note, excerpt(idOf(note.path), text, window), parsed && metadataOf(parsed));
-  },
+  run: async (input, context) => fetchDocument(context, await understandFetch(context, input)),
 });
 
-/** Names may hold `#` too, as in `C# tips`, so the longest start of the id that is a note wins. */
-async function splitFragment(context: ActionContext, id: string): Promise<{ address: string; fragment?: string }> {
-  const cuts = [...id.matchAll(/#/g)].slice(0, 10).map((mark) => mark.index);
-  const splitAt = (cut: number) => ({ address: id.slice(0, cut), fragment: id.slice(cut + 1) });
-  if (cuts.length === 0) return { address: id };
-  for (const cut of [id.length, ...cuts.toReversed()]) {
-    if (await context.vault.hasNote(id.slice(0, cut)).catch(() => false)) return splitAt(cut);
+/** Every argument that narrows a read has a form as a fragment, so that `nextId` can carry it. `more` are such forms. */
+export async function understandFetch(
+  context: ActionContext,
+  input: FetchInput,
+  more: string[] = [],
+): Promise<FetchRequest> {
+  const [, id = "", resumeAt] = /^(.*?)(?:#@(\d+))?$/s.exec(context.address(input.id)) ?? [];
+  const source = await findSource(context.vault, id);
+  const parts = [
+    source.fragment,
+    input.heading,
+    input.blockId?.replace(/^\^?/, "^"),
+    input.view === "outline" && OUTLINE,
+  ];
+  const [part, another] = new Set([...parts, ...more].filter((named): named is string => Boolean(named)));
+  if (another !== undefined) {
+    throw new VaultError("invalid_input", "Ask for one of: a #fragment in id, heading, blockId or a view.");
   }
-  const afterExtension = cuts.find((cut) => isNotePath(id.slice(0, cut)));
-  return splitAt(afterExtension ?? (isNotePath(id) ? id.length : (cuts[0] ?? id.length)));
+  return { ...source, part, window: { offset: input.offset ?? Number(resumeAt ?? 0), maxChars: input.maxChars } };
+}
+
+export async function fetchDocument(context: ActionContext, { address, part, window, file, ...found }: FetchRequest) {
+  if (file !== undefined) {
+    if (part === undefined) return fileDocument(context, file, window);
+    throw new VaultError("invalid_input", `${file} is not a note, and has no such parts. Fetch it by its id alone.`);
+  }
+  const idOf = (path: string) => context.noteId(path) + (part ? `#${part}` : "");
+  if (isPeriodicRange(address)) {
+    const { text, paths } = await joinRange(context, address, part);
+    const url = context.noteUrl(paths[0] ?? "");
+    const metadata = { notes: paths.length };
+    return { id: context.noteId(address), title: address, url, metadata, ...excerpt(idOf(address), text, window) };
+  }
+  const note = found.note ?? (await context.vault.readNote(address));
+  const parsed = part === undefined ? undefined : parseNote(note.text);
+  const text = parsed ? textOf(parsed, part) : note.text;
+  return noteDocument(context, note, excerpt(idOf(note.path), text, window), parsed && metadataOf(parsed));
 }
 
 function textOf(note: ParsedNote, part: Part): string {

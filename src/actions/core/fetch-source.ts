@@ -1,0 +1,77 @@
+import type { Access, Note } from "../../vault/access.js";
+import { extensionOf, mediaTypeOf } from "../../vault/attachments.js";
+import { VaultError } from "../../vault/errors.js";
+import { cleanPath, foldName, isNotePath, noteTitle } from "../../vault/paths.js";
+import type { VaultView } from "../../vault/view.js";
+
+/** What an id names. With neither `note` nor `file`, the address may still be a periodic note or a folder. */
+export interface Source {
+  address: string;
+  /** What follows `#`. */
+  fragment?: string;
+  note?: Note;
+  /** The path of a file that is not a note. */
+  file?: string;
+}
+
+const MOST_MARKS = 10;
+const MOST_NAMESAKES = 200;
+const MOST_LISTED = 10;
+
+/** Names may hold `#` too, as in `C# tips`, so the longest start of the id that is a note or a file wins. */
+export async function findSource(vault: VaultView, id: string): Promise<Source> {
+  const cuts = [...id.matchAll(/#/g)].slice(0, MOST_MARKS).map((mark) => mark.index);
+  const splitAt = (cut: number) => ({ address: id.slice(0, cut), fragment: id.slice(cut + 1) || undefined });
+  if (cuts.length > 0 || isAttachmentName(id)) {
+    const found = await vault.withAccess(async (access) => {
+      for (const cut of [id.length, ...cuts.toReversed()]) {
+        // What is wrong with the path or the note is said when it is read.
+        const stored = await storedAt(access, id.slice(0, cut)).catch(() => undefined);
+        if (stored) return { ...splitAt(cut), ...stored };
+      }
+      return undefined;
+    });
+    if (found) return found;
+  }
+  const afterExtension = cuts.find((cut) => isNotePath(id.slice(0, cut)) || mediaTypeOf(id.slice(0, cut)));
+  const source = splitAt(afterExtension ?? (isNotePath(id) || mediaTypeOf(id) ? id.length : (cuts[0] ?? id.length)));
+  if (!mediaTypeOf(source.address)) return source;
+  return { ...source, file: await findByName(vault, cleanPath(source.address)) };
+}
+
+function isAttachmentName(path: string): boolean {
+  return extensionOf(path) !== "" && !isNotePath(path);
+}
+
+async function storedAt(access: Access, path: string): Promise<Pick<Source, "note" | "file"> | undefined> {
+  const entry = isAttachmentName(path) ? await access.entryIfAny(path) : undefined;
+  // A name may be a symlink to a note.
+  if (entry?.kind === "file" && !isNotePath(entry.path)) return { file: entry.path };
+  const note = await access.noteIfAny(entry?.kind === "file" ? entry.path : path);
+  return note && { note };
+}
+
+/** A note embeds `![[photo.png]]` by its name alone, and a model knows no more than that. */
+async function findByName(vault: VaultView, ending: string): Promise<string> {
+  const request = { recursive: true, nameFilter: noteTitle(ending), offset: 0, limit: MOST_NAMESAKES };
+  const { entries, total } = await vault.listEntries(undefined, { ...request, sort: "path" });
+  const paths = entries
+    .filter(({ type, path }) => type !== "folder" && `/${foldName(path)}`.endsWith(`/${foldName(ending)}`))
+    .map(({ path }) => path);
+  const [only, another] = paths;
+  if (only === undefined) throw noFileAt(ending);
+  if (another === undefined && total === entries.length) return only;
+  const listed = paths.slice(0, MOST_LISTED).join(", ");
+  throw new VaultError("ambiguous", `Several files have that name. Give the whole path of one, such as: ${listed}.`);
+}
+
+export function noFileAt(path: string): VaultError {
+  const advice = `list_notes finds files, with recursive and the extension ${extensionOf(path)}.`;
+  return new VaultError("not_found", `No file at ${path}. ${advice}`);
+}
+
+export async function readTextFile(vault: VaultView, path: string): Promise<Note> {
+  const file = await vault.withAccess((access) => access.textFileIfAny(path));
+  if (file) return file;
+  throw noFileAt(path);
+}
