@@ -22,7 +22,8 @@ export function* diffLines(diff: string): Generator<DiffLine> {
     } else {
       const header = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(line);
       if (header) [before, after] = [Number(header[1] ?? 1), Number(header[2] ?? 1)];
-      yield { kind: header ? "hunk" : "file", text };
+      // A line about a move is all there is to show of it, so it is not left out like a file's header.
+      yield { kind: /^(?:---|\+\+\+) /.test(line) ? "file" : "hunk", text };
     }
   }
 }

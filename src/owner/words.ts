@@ -24,6 +24,11 @@ export const widerWarning = ({ host }: GrantRecord): string => `Reaches more tha
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** A move may change a thousand notes. */
+export function somePaths(paths: string[], most: number): string {
+  return paths.slice(0, most).join(", ") + (paths.length > most ? ` and ${counted(paths.length - most, "other")}` : "");
+}
+
 /** Such as 2026-03-01 14:05, in the server's time zone. Sweden's usual form happens to be that. */
 export function localTime(isoTime: string): string {
   return new Date(isoTime).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });

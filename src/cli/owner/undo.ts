@@ -2,12 +2,15 @@ import { parseArgs } from "node:util";
 import { SetupError } from "../../base/errors.js";
 import { ownerHistory } from "../../owner/history.js";
 import { shortId } from "../../owner/ids.js";
+import { somePaths } from "../../owner/words.js";
 import { findWrite } from "../../owner/writes.js";
 import type { Settings } from "../settings/schema.js";
 import type { Variables } from "../settings/sources.js";
 import { advise, JSON_OPTION, print } from "./output.js";
 import { TERMINAL_LOG, withVaults } from "./state.js";
 import { misuse } from "./subcommand.js";
+
+const PATHS_NAMED = 5;
 
 export async function run(args: string[], settings: Settings, variables: Variables): Promise<void> {
   const options = { ...JSON_OPTION, "dry-run": { type: "boolean", default: false } } as const;
@@ -23,7 +26,7 @@ export async function run(args: string[], settings: Settings, variables: Variabl
     if (!result.success) throw new SetupError(result.error.message);
 
     const data = result.data as { writeId?: string; diff?: string; truncated?: boolean };
-    const what = `${shortId(writeId)}, in ${paths.join(", ")}`;
+    const what = `${shortId(writeId)}, in ${somePaths(paths, PATHS_NAMED)}`;
     const lines = values["dry-run"]
       ? [`Nothing was changed. This is what undoing ${what}, would do:`, ""]
       : [`Undid ${what}.`, ...(data.writeId ? [`To put it back: vaultgate undo ${shortId(data.writeId)}`] : [])];

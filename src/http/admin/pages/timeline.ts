@@ -1,7 +1,7 @@
 import type { AuditEntry } from "../../../audit/log.js";
 import type { TimelineEntry } from "../../../owner/history.js";
 import { shortId } from "../../../owner/ids.js";
-import { counted, whoIs } from "../../../owner/words.js";
+import { somePaths, whoIs } from "../../../owner/words.js";
 import { type Html, html } from "../../pages/html.js";
 import type { Page } from "../../pages/page.js";
 import { type DiffBudget, diffView } from "./diff.js";
@@ -50,8 +50,7 @@ const pathOf = ({ base }: View, writeId: string) => `${base}/writes/${writeId}`;
 
 function summary(view: View, write: TimelineEntry, namesVault: boolean): Html {
   const { writeId, paths, vault, undoes } = write;
-  const rest = paths.length > PATHS_NAMED ? ` and ${counted(paths.length - PATHS_NAMED, "other")}` : "";
-  const title = paths.slice(0, PATHS_NAMED).join(", ") + rest;
+  const title = somePaths(paths, PATHS_NAMED);
   const action = undoes
     ? html`undid <a href="${pathOf(view, undoes)}"><code>${shortId(undoes)}</code></a>`
     : write.action;
