@@ -123,7 +123,6 @@ export function viewOf({
     readNote: (address: string) =>
       withAccess(async (access) => requireNote(access, await resolveAddress(access, address))),
     readRange: (address: string) => withAccess((access) => notesInRange(access, address)),
-    hasNote: async (path: string) => (await noteIfAny(path)) !== undefined,
     /** Absent if there is none that the caller may see. */
     templatesFolder: () =>
       withAccess(async (access) => {

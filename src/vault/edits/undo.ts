@@ -1,6 +1,7 @@
+import { staysWhole } from "../canvas/canvas.js";
 import { VaultError } from "../errors.js";
 import { revertHunks } from "../hunks/revert.js";
-import { isDotPath } from "../paths.js";
+import { isCanvasPath, isDotPath } from "../paths.js";
 import { changedPaths, isMove, isNoteChange } from "../writes/change.js";
 import type { Draft } from "../writes/draft.js";
 import type { PastWrite, StoredChange } from "../writes/history.js";
@@ -49,7 +50,7 @@ async function undoNoteChange(draft: Draft, { kind, path, revisionAfter, hunks }
     );
   }
   const text = revertHunks(note.text, hunks, { unchanged });
-  if (text === undefined) {
+  if (text === undefined || (!unchanged && isCanvasPath(path) && !staysWhole(note.text, text))) {
     const advice = "Undo the later writes first, or fetch the note and edit it.";
     throw new VaultError("conflict", `What was written to ${path} has changed since, so nothing was undone. ${advice}`);
   }

@@ -4,6 +4,7 @@ import type { PluginConnection } from "../plugin/client.js";
 import { configReader } from "../store/config-files.js";
 import type { TaskSettings } from "../tasks/settings.js";
 import { dataviewQueries } from "./dataview.js";
+import { fenceLister } from "./fence-query.js";
 import { linkQueries } from "./link-queries.js";
 import { lister } from "./listing.js";
 import { noteQueries } from "./note-query.js";
@@ -47,6 +48,7 @@ export function indexEngine(db: Database, { root, plugin, taskDefaults }: Engine
     ...noteQueries(db, unlistedIn),
     ...wikiQueries({ db, links, search }),
     list: lister(db),
+    listFences: fenceLister(db),
     search,
     listTasks(area: Area, settings: TaskSettings, request: TaskListRequest) {
       tasks.follow(settings);
