@@ -13,6 +13,8 @@ import { taskQuery } from "./task-query.js";
 import { undoWrite } from "./undo-write.js";
 import { updateTask } from "./update-task.js";
 
+export { prompts } from "./prompts.js";
+
 /** In the order in which they are published. */
 export const actions: Action[] = [
   search,
