@@ -1,6 +1,7 @@
 import type { Access } from "../access.js";
 import { VaultError } from "../errors.js";
 import { cleanPath, foldName, joinPath, withNoteExtension } from "../paths.js";
+import type { Draft, OpenNote } from "../writes/draft.js";
 import { readWikiConfig, type WikiConfig } from "./config.js";
 import { OWN_FILES, type PageType, type Places } from "./places.js";
 
@@ -61,4 +62,10 @@ export async function loadLayout(access: Access, defaults: WikiDefaults, asked: 
 /** It names no path, which may have come from the settings and be hidden. */
 export function noWiki(lacking = "wiki"): VaultError {
   return new VaultError("not_found", `There is no ${lacking} here. Check vault and wikiRoot, or call wiki_init.`);
+}
+
+/** For a path that comes from the layout. A hidden one is refused first, since other errors would name it. */
+export function openOrStart(draft: Draft, path: string, revision: string | undefined): Promise<OpenNote> {
+  draft.access.checkWritable(path);
+  return draft.open(path, { revision, create: "always" });
 }

@@ -15,13 +15,13 @@ export function clipped(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most - 1).replace(/\p{Cs}$/u, "")}…` : text;
 }
 
-/** One line of Markdown that shows `text`, and holds no link, tag, code, comment, HTML or block id. */
+/** One line of Markdown that shows `text`, and holds no link, tag, code, math, comment, HTML or block id. */
 export function literal(text: string): string {
   return (
     oneLine(text)
-      .replace(/[\\[`]|(?<=%)%|(?<=\$)\$|(?<![\p{L}\p{N}/])[#^]/gu, "\\$&")
-      // Templater would run an escaped `\<%` too.
-      .replace(/<(?! )/g, "&lt;")
+      .replace(/[\\[]|(?<=%)%|\$(?!\d)|(?<![\p{L}\p{N}/])[#^]/gu, "\\$&")
+      // A backslash would not stop Templater from running `<%`, nor end a code span that was opened earlier.
+      .replace(/<(?! )|`/g, (sign) => (sign === "<" ? "&lt;" : "&#96;"))
   );
 }
 
@@ -34,7 +34,7 @@ export function labelOf(title: string): string {
 /** By its whole path, with the extension, as kObsidian writes links. */
 export function linkTo(path: string, title?: string): string {
   if (!NOT_IN_WIKILINK.test(path)) return title ? `[[${path}|${labelOf(title)}]]` : `[[${path}]]`;
-  const encoded = path.replace(/[ %()<>[\]|#^`]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`);
+  const encoded = path.replace(/[ $%()<>[\]|#^`]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`);
   return `[${literal(labelOf(title ?? noteTitle(path)))}](${encoded})`;
 }
 
