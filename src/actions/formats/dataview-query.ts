@@ -8,7 +8,9 @@ import { shorten } from "../envelope.js";
 import { CONTENT_BUDGET, pageArguments, pageOutput, pager } from "../paging.js";
 import { tableLine } from "../task-formats.js";
 
-const MAX_HEADER_CHARS = 80;
+/** For all the headers together. */
+const MAX_HEADER_CHARS = 1500;
+const MAX_WARNING_CHARS = 300;
 
 export const dataviewQuery = defineAction({
   name: "dataview_query",
@@ -38,18 +40,20 @@ export const dataviewQuery = defineAction({
     const { offset, page } = pager(input);
     const origin = filePath === undefined ? undefined : (await context.vault.readNote(context.address(filePath))).path;
     const settings = await context.vault.withAccess((access) => loadQuerySettings(access.readConfig));
-    const { total, skipped, gaps, ...answer } = await context.vault.ask(undefined, (call, area) =>
+    const { total, skipped, notFound, gaps, ...answer } = await context.vault.ask(undefined, (call, area) =>
       call("dataview", area, { query, origin, settings, offset, limit, maxChars: CONTENT_BUDGET }),
     );
-    const headers = answer.headers.map((header) => shorten(header, MAX_HEADER_CHARS));
+    const headerChars = Math.floor(MAX_HEADER_CHARS / answer.headers.length);
+    const headers = answer.headers.map((header) => shorten(header.replace(/[\p{Cc}\p{Cs}]/gu, " "), headerChars));
     if (answer.isOfTasks) headers.push("taskRef");
     const rows = answer.rows.map(({ cells, task }) =>
       answer.isOfTasks ? [...cells, task ? taskRef(context.noteId(task.path), task.checkbox) : null] : cells,
     );
     const warnings = [
+      notFound.length > 0 && `FROM takes full paths, and there are no notes at: ${notFound.join(", ")}`,
       skipped && `Left out, as in Dataview: ${skipped.rows} row(s) on which the query failed. ${skipped.reason}`,
       answer.rows.some(({ isCut }) => isCut) && "Long cells are cut at …; use FLATTEN or slice() to see the rest.",
-    ].filter((warning) => typeof warning === "string");
+    ].flatMap((warning) => (warning ? shorten(warning, MAX_WARNING_CHARS) : []));
     const about = { headers, ...(warnings.length > 0 && { warnings }) };
     if (input.format === "table") {
       const { items, data } = page(rows.map(markdownRow), total, gaps);

@@ -13,6 +13,7 @@ const SLICE_MS = 40;
 const STEPS_PER_LOOK = 500;
 const CHARS_PER_STEP = 100;
 const MAX_TEXT_CHARS = 5e6;
+const MAX_SEARCH_STEPS = 1e9;
 const ITEM_BYTES = 48;
 const ADVICE = "Narrow it with FROM, or with a WHERE before FLATTEN.";
 
@@ -38,6 +39,14 @@ export class Budget {
 
   scan(chars: number): void {
     this.step(1 + chars / CHARS_PER_STEP);
+  }
+
+  /** Looking for one text in another cannot be interrupted, and at worst compares each place with all of it. */
+  search(text: string, sought: string): void {
+    if (text.length * sought.length > MAX_SEARCH_STEPS) {
+      throw new VaultError("too_large", "The query looks for a very long text in another.");
+    }
+    this.scan(text.length + sought.length);
   }
 
   allocate(bytes: number): void {

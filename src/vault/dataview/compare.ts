@@ -2,7 +2,13 @@ import type { DateTime } from "luxon";
 import type { Budget } from "./budget.js";
 import { ExternalLink, Fields, Link, typeOf, type Value } from "./values.js";
 
-const alphabetically = new Intl.Collator("en").compare;
+/** Collation is quadratic in a run of combining marks, so it decides only by the start of a text. */
+const MAX_COLLATED_CHARS = 1000;
+const collator = new Intl.Collator("en");
+
+function alphabetically(a: string, b: string): number {
+  return collator.compare(a.slice(0, MAX_COLLATED_CHARS), b.slice(0, MAX_COLLATED_CHARS)) || (a < b ? -1 : 1);
+}
 
 /** A total order. Null comes first, and values of different types go by the names of their types. */
 export function compare(a: Value, b: Value, budget: Budget): number {

@@ -24,6 +24,9 @@ function valueFor(expression: Expression, row: Fields, run: Run): Value {
   switch (expression.kind) {
     case "constant":
       return expression.value;
+    case "fixed":
+      if (!run.fixed.has(expression)) run.fixed.set(expression, evaluate(expression.inner, row, run));
+      return run.fixed.get(expression) as Value;
     case "link":
       return new Link(expression.link, run.resolve, true);
     case "name":

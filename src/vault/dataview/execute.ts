@@ -32,6 +32,8 @@ export interface QueryAnswer {
   rows: { cells: Cell[]; isCut: boolean; task?: { path: string; checkbox: Checkbox } }[];
   total: number;
   skipped?: Skipped;
+  /** Folders and notes that FROM names, where there is no note. */
+  notFound: string[];
 }
 
 interface Line {
@@ -43,7 +45,7 @@ export async function runQuery(request: QueryRequest, library: Library, budget: 
   try {
     return await answer(request, library, budget);
   } catch (error) {
-    // The stack or a regular expression's own has run out, or a date has gone past what Luxon can hold.
+    // The stack has run out, or a text or list has gone past what JavaScript can hold.
     if (!(error instanceof RangeError)) throw error;
     throw new VaultError("too_large", "The query makes a value that is too large or nests too deeply.");
   }
@@ -66,12 +68,14 @@ async function answer(request: QueryRequest, library: Library, budget: Budget): 
     return page;
   }
   const resolve = remembered((linkPath) => library.follow(linkPath, origin));
-  const run: Run = { budget, settings, origin, resolve, pageAt: (path) => pageAt(path)?.fields, depth: 0 };
+  const memory = { fixed: new Map(), differences: new Map(), depth: 0 };
+  const run: Run = { budget, settings, origin, resolve, pageAt: (path) => pageAt(path)?.fields, ...memory };
   const commands = new Commands(request.query, run);
 
   const isOfTasks = query.type === "task";
+  const { notes, notFound } = notesFrom(query.source, library, run);
   let rows: Row[] = [];
-  await budget.forEach(notesFrom(query.source, library, run), (note) => {
+  await budget.forEach(notes, (note) => {
     const page = pageAt(note.path, note) as Page;
     if (!isOfTasks) rows.push({ id: linkToFile(note.path), fields: page.fields });
     else for (const place of page.taskPlaces()) rows.push(taskRow(page, place));
@@ -89,7 +93,8 @@ async function answer(request: QueryRequest, library: Library, budget: Budget): 
     shown.push({ cells: row.cells, isCut: row.isCut, task: checkbox && { path: task.path, checkbox } });
     chars += row.chars;
   }
-  return { headers: headersOf(query), isOfTasks, rows: shown, total: lines.length, skipped: commands.skipped };
+  const { skipped } = commands;
+  return { headers: headersOf(query), isOfTasks, rows: shown, total: lines.length, skipped, notFound };
 }
 
 /** A task has its note's fields too. */

@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import type { LinkMaker } from "./literals.js";
 import type { Item } from "./note-parts.js";
-import { Fields, fieldsOf, linkToFile, type Value } from "./values.js";
+import { Fields, fieldsOf, linkToFile, remembered, type Value } from "./values.js";
 
 /** A list item of a note, with the way to its fields and its relatives. */
 export interface PlacedItem {
@@ -38,7 +38,7 @@ const IMPLICIT = new Map(
     checked: ofTask(({ item }) => item.status !== " "),
     completed: ofTask(({ item }) => isDone(item)),
     fullyCompleted: ofTask(({ item, page }) => isFullyDone(item, page.part("items"))),
-    due: dateUnder("due", "duedate", "due-date"),
+    due: dateUnder("due"),
     completion: dateUnder("completed", "completion", "comptime", "compday"),
     created: dateUnder("created", "ctime", "cday"),
     start: dateUnder("start"),
@@ -75,7 +75,7 @@ const UNLISTED = new Map(
 
 export function itemFields(placed: PlacedItem): Fields {
   const { item, path, written } = placed;
-  const implicit = (key: string) => (IMPLICIT.get(key) ?? UNLISTED.get(key))?.(placed);
+  const implicit = remembered((key) => (IMPLICIT.get(key) ?? UNLISTED.get(key))?.(placed));
   const keys = () => [...IMPLICIT.keys()].filter((key) => implicit(key) !== undefined);
   return new Fields(
     (key) => implicit(key) ?? written?.get(key),

@@ -6,7 +6,10 @@ export const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"/sy;
 export const LINK = /!?\[\[[^[\]]*\]\]/y;
 export const TAG = /#[^\s!-,.:-@[-^`{-~\u2000-\u206f\u2e00-\u2e7f]+/y;
 
-const LIST_ITEM = new RegExp(String.raw`\s*(${QUOTED.source}|${LINK.source}|[^,"\s][^,]*)\s*(?:,(?!$)|$)`, "y");
+const LIST_ITEM = new RegExp(
+  String.raw`\s*(${QUOTED.source}|${LINK.source}|[^,"\s](?:[^,]*[^,\s])?)\s*(?:,(?!$)|$)`,
+  "y",
+);
 
 export type LinkMaker = (link: WrittenLink) => Link;
 
@@ -46,7 +49,7 @@ export function inlineValue(text: string, makeLink: LinkMaker): Value {
   if (single !== undefined) return single;
   const items: Value[] = [];
   for (LIST_ITEM.lastIndex = 0; LIST_ITEM.lastIndex < text.length; ) {
-    const item = singleValue(LIST_ITEM.exec(text)?.[1]?.trim() ?? "", makeLink);
+    const item = singleValue(LIST_ITEM.exec(text)?.[1] ?? "", makeLink);
     if (item === undefined) return text;
     items.push(item);
   }

@@ -48,18 +48,16 @@ const SHORTHAND_KEYS: Record<string, string> = {
 
 export const PART_READERS: { [Name in keyof NoteParts]: (text: string) => NoteParts[Name] } = {
   fields(text) {
-    if (!text.includes("::")) {
+    if (!text.includes("::") && text.search(SHORTHAND) < 0) {
       const lines = splitLines(text.slice(0, frontmatterEnd(text)));
       return { properties: readProperties(lines, findBodyLine(lines)), inline: [] };
     }
     const note = parseNote(text);
-    const fields = inlineFields(note);
-    const items = fields.length > 0 ? outline(note) : [];
-    const itemAt = itemsByLine(items);
+    const items = outline(note);
+    const outsideItems = shareOutFields(note, items);
     // A task's fields are its own. Those of other list items are also the note's, and Dataview lists them first.
-    const inItems = fields.filter(({ line }) => itemAt.has(line) && itemAt.get(line)?.status === undefined);
-    const inline = inItems.concat(fields.filter(({ line }) => !itemAt.has(line)));
-    return { properties: note.properties, inline: inline.map(({ key, value }) => [key, value]) };
+    const inItems = items.flatMap(({ status, fields = [] }) => (status === undefined ? fields : []));
+    return { properties: note.properties, inline: inItems.concat(outsideItems) };
   },
 
   mentions(text) {
@@ -77,21 +75,32 @@ export const PART_READERS: { [Name in keyof NoteParts]: (text: string) => NotePa
     const items = outline(note);
     if (items.length === 0) return items;
     const itemAt = itemsByLine(items);
-    for (const { line, key, value } of inlineFields(note)) addTo(itemAt.get(line), "fields", [key, value]);
+    shareOutFields(note, items);
     for (const { start, name } of findInlineTags(note)) addTo(itemAt.get(lineAt(note, start)), "tags", `#${name}`);
     for (const link of linksOf(note)) addTo(itemAt.get(link.line), "links", writtenLink(link));
     for (const { line, id } of note.blocks) {
       const item = itemAt.get(line);
       if (item?.line === line) item.blockId = id;
     }
-    for (const item of items) {
-      for (const [, sign = "", day = ""] of item.text.matchAll(SHORTHAND)) {
-        addTo(item, "fields", [SHORTHAND_KEYS[sign] ?? "due", day]);
-      }
-    }
     return items;
   },
 };
+
+/** Gives each item its fields, with those that the Tasks plugin's emoji stand for. Returns the rest of the note's. */
+function shareOutFields(note: ParsedNote, items: Item[]): WrittenField[] {
+  const itemAt = itemsByLine(items);
+  const rest: WrittenField[] = [];
+  for (const { line, key, value } of inlineFields(note)) {
+    if (itemAt.has(line)) addTo(itemAt.get(line), "fields", [key, value]);
+    else rest.push([key, value]);
+  }
+  for (const item of items) {
+    for (const [, sign = "", day = ""] of item.text.matchAll(SHORTHAND)) {
+      addTo(item, "fields", [SHORTHAND_KEYS[sign] ?? "due", day]);
+    }
+  }
+  return rest;
+}
 
 /** Spares splitting a long note into lines. The text's line breaks are `\n`. */
 function frontmatterEnd(text: string): number {
@@ -116,7 +125,12 @@ function linksOf(note: ParsedNote): Link[] {
 
 function writtenLink({ path, fragment, label, isEmbed }: Link): WrittenLink {
   const display = label ?? [path, ...(fragment?.split("#") ?? [])].filter(Boolean).join(" > ");
-  return { path, fragment: fragment && linkFragment(fragment), display, isEmbed: isEmbed || undefined };
+  return {
+    path,
+    fragment: fragment && linkFragment(fragment.split("#")[0] as string),
+    display,
+    isEmbed: isEmbed || undefined,
+  };
 }
 
 function itemsByLine(items: Item[]): Map<number, Item> {

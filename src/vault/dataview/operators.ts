@@ -3,7 +3,7 @@ import { compare, isEqual } from "./compare.js";
 import type { Run } from "./run.js";
 import type { Arithmetic, Operator } from "./syntax.js";
 import { toText } from "./text.js";
-import { balanced, datePart, durationPart, scaled, timeBetween, validDate } from "./time.js";
+import { datePart, durationPart, scaled, summed, timeBetween, validDate } from "./time.js";
 import { Fields, fieldsOf, isTruthy, Link, Mismatch, typeOf, type Value } from "./values.js";
 
 const ON_NUMBERS: Record<Arithmetic, (a: number, b: number) => number> = {
@@ -46,7 +46,7 @@ function calculate(operator: Arithmetic, a: Value, b: Value, run: Run): Value | 
   if (operator === "/") return a instanceof Duration && typeof b === "number" ? scaled(a, 1 / b) : undefined;
   if (operator === "%") return undefined;
   if ((a === null && b instanceof DateTime) || (a instanceof DateTime && b === null)) return null;
-  return operator === "+" ? add(a, b, run) : subtract(a, b);
+  return operator === "+" ? add(a, b, run) : subtract(a, b, run);
 }
 
 function add(a: Value, b: Value, run: Run): Value | undefined {
@@ -64,15 +64,15 @@ function add(a: Value, b: Value, run: Run): Value | undefined {
     run.budget.makeItems(entries.length);
     return fieldsOf(entries);
   }
-  if (a instanceof Duration && b instanceof Duration) return balanced(a.plus(b));
+  if (a instanceof Duration && b instanceof Duration) return summed(a, b);
   if (a instanceof DateTime && b instanceof Duration) return validDate(a.plus(b));
   return a instanceof Duration && b instanceof DateTime ? validDate(b.plus(a)) : undefined;
 }
 
-function subtract(a: Value, b: Value): Value | undefined {
-  if (a instanceof Duration && b instanceof Duration) return balanced(a.minus(b));
+function subtract(a: Value, b: Value, run: Run): Value | undefined {
+  if (a instanceof Duration && b instanceof Duration) return summed(a, b.negate());
   if (a instanceof DateTime && b instanceof Duration) return validDate(a.minus(b));
-  return a instanceof DateTime && b instanceof DateTime ? timeBetween(b, a) : undefined;
+  return a instanceof DateTime && b instanceof DateTime ? timeBetween(b, a, run.differences) : undefined;
 }
 
 function multiply(value: Value, factor: Value, run: Run): Value | undefined {

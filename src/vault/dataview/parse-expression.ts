@@ -48,7 +48,7 @@ function parseLevel(scanner: Scanner, level: number): Expression {
   let left = parseLevel(scanner, level + 1);
   for (let found = scanner.take(operators); found; found = scanner.take(operators)) {
     const right = parseLevel(scanner, level + 1);
-    left = { kind: "binary", at: found.index, operator: operatorOf(found[0]), left, right };
+    left = fixedIf([left, right], { kind: "binary", at: found.index, operator: operatorOf(found[0]), left, right });
   }
   return left;
 }
@@ -154,5 +154,10 @@ function parseCall(scanner: Scanner, name: string, at: number): Expression {
     const wanted = `${least === most ? least : `${least} to ${most}`} argument${most === 1 ? "" : "s"}`;
     scanner.fail(`${name}() takes ${wanted} but has ${args.length}`, at);
   }
-  return { kind: "builtin", at, name, args };
+  return fixedIf(args, { kind: "builtin", at, name, args });
+}
+
+function fixedIf(operands: Expression[], inner: Expression): Expression {
+  const isFixed = operands.every(({ kind }) => kind === "constant" || kind === "fixed");
+  return isFixed ? { kind: "fixed", at: inner.at, inner } : inner;
 }

@@ -4,7 +4,8 @@ import type { Run } from "./run.js";
 import type { Source } from "./syntax.js";
 
 /** The notes that FROM names, in order of path. */
-export function notesFrom(source: Source | undefined, library: Library, run: Run): NoteEntry[] {
+export function notesFrom(source: Source | undefined, library: Library, run: Run) {
+  const notFound: string[] = [];
   let everything: NoteEntry[] | undefined;
   const all = () => (everything ??= library.under(""));
   const notesAt = (paths: string[]) => paths.flatMap((path) => library.at(path) ?? []);
@@ -28,7 +29,10 @@ export function notesFrom(source: Source | undefined, library: Library, run: Run
       case "path": {
         const path = part.name.split("/").filter(Boolean).join("/");
         const inFolder = path === "" ? all() : library.under(path);
-        return inFolder.length > 0 ? inFolder : notesAt([library.follow(`/${withNoteExtension(path)}`, "") ?? ""]);
+        if (inFolder.length > 0 || path === "") return inFolder;
+        const single = notesAt([library.follow(`/${withNoteExtension(path)}`, "") ?? ""]);
+        if (single.length === 0) notFound.push(part.name);
+        return single;
       }
       case "incoming":
         return notesAt(library.linkingTo(run.resolve(part.link.path) ?? part.link.path));
@@ -43,5 +47,5 @@ export function notesFrom(source: Source | undefined, library: Library, run: Run
     }
   }
 
-  return (source ? select(source) : all()).toSorted((a, b) => (a.path < b.path ? -1 : 1));
+  return { notes: (source ? select(source) : all()).toSorted((a, b) => (a.path < b.path ? -1 : 1)), notFound };
 }

@@ -6,6 +6,8 @@ export type Operator = Arithmetic | "=" | "!=" | "<" | "<=" | ">" | ">=" | "and"
 /** `at` is an offset into the query, for messages. */
 export type Expression = { at: number } & (
   | { kind: "constant"; value: Value }
+  /** Made of constants alone, so the same for every row. */
+  | { kind: "fixed"; inner: Expression }
   | { kind: "link"; link: WrittenLink }
   | { kind: "name"; name: string }
   | { kind: "list"; items: Expression[] }

@@ -16,10 +16,11 @@ const SPELLINGS: [DurationUnit, string][] = [
 ];
 const UNIT_BY_SPELLING = new Map(SPELLINGS.flatMap(([unit, all]) => all.split(" ").map((one) => [one, unit])));
 const MAX_CHARS = 200;
+const MAX_MILLISECONDS = 1e25;
 
 const CLOCK = String.raw`T(\d\d)(?::(\d\d)(?::(\d\d)(?:\.(\d{3}))?)?)?(Z|[+-]\d\d?(?::\d\d)?|\[[\w/+-]{1,40}\])?`;
 const DATE = new RegExp(String.raw`^(\d{4})-(\d\d)(?:-(\d\d)(?:${CLOCK})?)?$`);
-const DURATION_PART = /(-?\d+(?:\.\d+)?)\s*([a-z]+)(?:\s*,?\s*(?=[-\d])|$)/y;
+const DURATION_PART = /(-?\d{1,12}(?:\.\d+)?)\s*([a-z]+)(?:\s*,?\s*(?=[-\d])|$)/y;
 
 /** ISO 8601 from the month on. Without an offset it is in the process's time zone. */
 export function readDate(text: string): DateTime | undefined {
@@ -70,13 +71,26 @@ export function balanced(duration: Duration): Duration {
   return duration.shiftTo(...UNITS).normalize();
 }
 
-export function timeBetween(earlier: DateTime, later: DateTime): Duration {
-  return balanced(later.diff(earlier, [...UNITS]));
+/** Working one out is slow and many notes share a day, so those already `known` are used again. */
+export function timeBetween(earlier: DateTime, later: DateTime, known: Map<string, Duration>): Duration {
+  const key = `${earlier.toMillis()} ${earlier.offset} ${later.toMillis()} ${later.offset}`;
+  const duration = known.get(key) ?? balanced(later.diff(earlier, [...UNITS]));
+  known.set(key, duration);
+  return duration;
 }
 
 export function scaled(duration: Duration, factor: number): Duration {
-  if (!Number.isFinite(duration.toMillis() * factor)) throw new Mismatch("The duration is out of range");
+  checkLength(duration.toMillis() * factor);
   return balanced(duration.mapUnits((amount) => amount * factor));
+}
+
+export function summed(a: Duration, b: Duration): Duration {
+  checkLength(a.toMillis() + b.toMillis());
+  return balanced(a.plus(b));
+}
+
+function checkLength(milliseconds: number): void {
+  if (!(Math.abs(milliseconds) < MAX_MILLISECONDS)) throw new Mismatch("The duration is out of range");
 }
 
 export function validDate(date: DateTime): DateTime {

@@ -52,8 +52,10 @@ export class Link {
   }
 }
 
+const asWritten = () => undefined;
+
 export function linkToFile(path: string, fragment?: string): Link {
-  return new Link({ path, fragment }, () => undefined);
+  return new Link({ path, fragment }, asWritten);
 }
 
 export class ExternalLink {

@@ -28,9 +28,13 @@ export function queryRunner(db: Database, links: LinkQueries) {
 
     function notesWhere(wanted: Condition): NoteEntry[] {
       const { sql, values } = allOf([wanted, visible]);
-      return statement<NoteEntry>(
+      // Rows come faster as arrays than as objects.
+      return statement<[string, number, number, number, string | null]>(
         `SELECT path, created, modified, size, revision FROM notes WHERE type = 'note' AND ${sql}`,
-      ).all(values);
+      )
+        .raw()
+        .all(values)
+        .map(([path, created, modified, size, revision]) => ({ path, created, modified, size, revision }));
     }
 
     return {

@@ -57,12 +57,13 @@ function counted<Item>(items: Item[], run: Run): Item[] {
 
 /** A list contains what any of its items contains, so `contains(["abc"], "b")` holds. */
 function contains(whole: Value, part: Value, run: Run, fold: (text: string) => string): boolean {
-  run.budget.scan(typeof whole === "string" ? whole.length : 0);
+  run.budget.step();
   if (Array.isArray(whole)) return whole.some((item) => contains(item, part, run, fold));
   if (typeof part !== "string") return isEqual(whole, part, run.budget);
   if (whole instanceof Fields) return whole.get(part) !== undefined;
-  run.budget.scan(part.length);
-  return typeof whole === "string" && fold(whole).includes(fold(part));
+  if (typeof whole !== "string") return false;
+  run.budget.search(whole, part);
+  return fold(whole).includes(fold(part));
 }
 
 function extract(holder: Value, keys: string[], run: Run): Value {

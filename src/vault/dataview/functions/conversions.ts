@@ -97,10 +97,14 @@ function formattedDate(text: string, format: string, run: Run): DateTime {
   if (/^x$/i.test(format) && /^-?\d{1,16}$/.test(text)) {
     return validDate(DateTime.fromMillis(Number(text) * (format === "X" ? 1000 : 1)));
   }
-  const parser = DateTime.buildFormatParser(checked(format, run));
   // Luxon reads by a regular expression, in which each run of a token's letters may take more or fewer digits.
-  const isSimple = (format.match(/([a-z])\1*/gi)?.length ?? 0) <= 16 && text.length <= MAX_FORMAT_CHARS;
-  const date = isSimple ? DateTime.fromFormatParser(text, parser) : undefined;
-  if (!date?.isValid) throw new Mismatch(`A text is not a date in the format ${format}`);
-  return date;
+  const isSimple = (checked(format, run).match(/([a-z])\1*/gi)?.length ?? 0) <= 16 && text.length <= MAX_FORMAT_CHARS;
+  run.budget.step(100);
+  try {
+    const date = isSimple ? DateTime.fromFormat(text, format) : undefined;
+    if (date?.isValid) return date;
+  } catch {
+    // The format's tokens contradict one another.
+  }
+  throw new Mismatch(`A text is not a date in the format ${format}`);
 }

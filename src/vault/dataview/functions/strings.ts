@@ -16,6 +16,7 @@ export const STRINGS = {
   lower: define(["string*"], ([text], run) => made(text.toLowerCase(), run)),
   upper: define(["string*"], ([text], run) => made(text.toUpperCase(), run)),
   replace: define(["string*", "string*", "string*"], ([text, old, replacement], run) => {
+    run.budget.search(text, old);
     const parts = text.split(old);
     run.budget.makeText(text.length + (parts.length - 1) * replacement.length);
     return parts.join(replacement);
