@@ -11,12 +11,15 @@ const weeklyReview: Prompt = {
   ],
   text: ({ week = "this-week" }) => `Review my week from my Obsidian notes. The week is ${JSON.stringify(week)}.
 
-1. List what I finished: \`task_query\` with \`status\` completed and the week as \`dateRange\`. Its answer gives the week's first and last day.
+1. List what I finished: \`task_query\` with \`status\` completed and the week as \`dateRange\`. Its answer gives the
+   week's first and last day.
 2. Read that week's daily notes: \`fetch\` with the \`id\` @daily:FIRST..LAST. There may be none.
-3. See what else I worked on: \`list_notes\` with \`recursive\` on, \`sort\` modified and the first day as \`modifiedSince\`. Read only what looks important.
+3. See what else I worked on: \`list_notes\` with \`recursive\` on, \`sort\` modified and the first day as
+   \`modifiedSince\`. Read only what looks important.
 4. List what is open: \`task_query\` with \`dateRange\` overdue, and again for the seven days after the week.
 
-Then tell me briefly what got done, what slipped, what kept coming up, and the three things that matter most next. Link the notes you draw on. Change nothing unless I ask.`,
+Then tell me briefly what got done, what slipped, what kept coming up, and the three things that matter most next.
+Link the notes you draw on. Change nothing unless I ask.`,
 };
 
 const pickVault: Prompt = {
@@ -29,9 +32,11 @@ const pickVault: Prompt = {
     hint,
   }) => `Help me choose which Obsidian vault to work in.${hint ? ` I mean the one like ${JSON.stringify(hint)}.` : ""}
 
-Call \`list_notes\` with \`limit\` 1: its answer lists the vaults. If it is clear which I mean, take that one. Otherwise show me their names and ask.
+Call \`list_notes\` with \`limit\` 1: its answer lists the vaults. If it is clear which I mean, take that one.
+Otherwise show me their names and ask.
 
-If you have \`select_vault\`, call it for that vault. If not, pass the vault's id as \`vault\` in every later call. Tell me which vault you are using.`,
+If you have \`select_vault\`, call it for that vault. If not, pass the vault's id as \`vault\` in every later call.
+Tell me which vault you are using.`,
 };
 
 export const prompts = [weeklyReview, pickVault];

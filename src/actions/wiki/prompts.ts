@@ -22,14 +22,19 @@ const ingestSource: Prompt = {
 
 1. Read it, using \`fetch\` if it is a note. If you have no way to read it, ask me for its text.
 2. Look with \`wiki_query\` for pages on its subjects, so that you use the names that they have.
-3. Call \`wiki_ingest\` with what I gave, a one-sentence \`summary\`, and the few \`relatedConcepts\` and \`relatedEntities\` that it really says something about.
+3. Call \`wiki_ingest\` with what I gave, a one-sentence \`summary\`, and the few \`relatedConcepts\` and
+   \`relatedEntities\` that it really says something about.
 4. Make each of the proposed edits that is right, in the order given.
-5. Put its main points on its page: \`wiki_merge\` with that \`targetPath\`, the \`heading\` Key Points and a short list as \`newSection\`.
+5. Put its main points on its page: \`wiki_merge\` with that \`targetPath\`, the \`heading\` Key Points and a short
+   list as \`newSection\`.
 
 Then tell me which pages are new or changed, and whether the source contradicts any of them.
 
 ${asData(given)}`,
 };
+
+const KEEP_ANSWER =
+  "Then keep the answer: call `wiki_merge` with the `title` of its concept and the answer as `newSection`.";
 
 const answerFromWiki: Prompt = {
   name: "answer-from-wiki",
@@ -43,15 +48,13 @@ const answerFromWiki: Prompt = {
   ],
   text: ({ fileBack = "", ...given }) => `Answer the question below from my wiki.
 
-Call \`wiki_query\` with its key words as \`topic\`, and try other words if little is found. Read the best pages with \`fetch\`, and the sources that they cite where the answer depends on them.
+Call \`wiki_query\` with its key words as \`topic\`, and try other words if little is found. Read the best pages with
+\`fetch\`, and the sources that they cite where the answer depends on them.
 
-Link the page behind each claim. Say where sources disagree and what the wiki does not cover, and keep anything that you know from elsewhere apart.
+Link the page behind each claim. Say where sources disagree and what the wiki does not cover, and keep anything that
+you know from elsewhere apart.
 
-${
-  /^\s*(y|yes|true|1)\s*$/i.test(fileBack)
-    ? "Then keep the answer: call `wiki_merge` with the `title` of the concept that it belongs to and the answer as `newSection`."
-    : "Change nothing unless I ask."
-}
+${/^\s*(y|yes|true|1)\s*$/i.test(fileBack) ? KEEP_ANSWER : "Change nothing unless I ask."}
 
 ${asData(given)}`,
 };
@@ -62,9 +65,8 @@ const healthCheckWiki: Prompt = {
   description: "Find broken links, stale pages and gaps in the wiki, and suggest what to mend first.",
   scope: READ,
   arguments: [{ name: "staleDays", description: "The age in days past which a page is stale" }],
-  text: ({
-    staleDays,
-  }) => `Check my wiki's health. Call \`wiki_lint\`${staleDays ? ` with \`staleDays\` ${JSON.stringify(staleDays)}` : ""}.
+  text: ({ staleDays }) => `Check my wiki's health.
+Call \`wiki_lint\`${staleDays ? ` with \`staleDays\` ${JSON.stringify(staleDays)}` : ""}.
 
 Give me the totals, then the findings that matter most, each with a remedy:
 

@@ -60,7 +60,8 @@ export async function findSubjects(vault: VaultView, { places }: Layout, related
 /** Calls that only add, and that work whichever of the others are made. */
 export function proposeEdits(access: Access, { places }: Layout, subjects: Subject[], filed: Filed) {
   const { path: citationSource, vault, wikiRoot, title, summary, indexHeading } = filed;
-  const mention = `- From ${linkTo(citationSource, title)}${summary ? `: ${literal(clipped(summary, MAX_QUOTED))}` : ""}`;
+  const gist = summary ? `: ${literal(clipped(summary, MAX_QUOTED))}` : "";
+  const mention = `- From ${linkTo(citationSource, title)}${gist}`;
   const merges = subjects.map(({ name, type, path, exists }) => ({
     path,
     action: "wiki_merge",

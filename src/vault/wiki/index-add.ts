@@ -58,7 +58,7 @@ function placeholderLine(note: IndexNote, { heading }: Section): number | undefi
   })?.line;
 }
 
-/** Makes a section's count and placeholder agree with its list. With no `includeCounts`, a count stays if it is there. */
+/** Makes a section's count and placeholder agree with its list. Unless told, it adds or removes no count. */
 export function withBookkeeping(note: IndexNote, name: string, includeCounts: boolean | undefined): string {
   const section = findSection(note, name);
   if (!section) return note.text;

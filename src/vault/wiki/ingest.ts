@@ -1,5 +1,4 @@
 import type { Access } from "../access.js";
-import { resolveAddress } from "../address.js";
 import { VaultError } from "../errors.js";
 import { insertText } from "../note/insert.js";
 import { parseNote } from "../note/parse.js";
@@ -7,15 +6,16 @@ import { joinPath } from "../paths.js";
 import { renderFrontmatter } from "../properties/render.js";
 import { checkTags } from "../tasks/tags.js";
 import type { Draft, Saved } from "../writes/draft.js";
+import { requireCitedFile } from "./cited-file.js";
 import type { Layout } from "./layout.js";
 import { appendToLog } from "./log.js";
 import { pageOf } from "./page.js";
 import { roleOf } from "./places.js";
 import { pageSeed } from "./seeds.js";
 import { asciiSlugOf, slugOf } from "./slug.js";
-import { linkTo, literal, withoutBrackets } from "./text.js";
+import { linkTo, literal } from "./text.js";
 
-export interface Source {
+interface Source {
   title: string;
   day: string;
   sourceType: string;
@@ -34,7 +34,7 @@ export interface Source {
 export async function ingestSource(draft: Draft, layout: Layout, source: Source): Promise<Saved> {
   const { title, day, content = "", url } = source;
   const summary = source.summary || title;
-  const original = source.sourcePath && (await requireFile(draft.access, [source.sourcePath]));
+  const original = source.sourcePath && (await requireCitedFile(draft.access, source.sourcePath));
   const frontmatter = renderFrontmatter({
     type: "source",
     source_type: source.sourceType,
@@ -57,29 +57,22 @@ export async function ingestSource(draft: Draft, layout: Layout, source: Source)
   return saved;
 }
 
-/** The real path of the first of these addresses that is a note or an attachment. */
-export async function requireFile(access: Access, addresses: [string, ...string[]]): Promise<string> {
-  const plain = addresses.map((address) => withoutBrackets(address).replace(/\|.*/s, ""));
-  for (const address of [...addresses, ...plain]) {
-    const entry = await access.entryIfAny(address);
-    const path = entry?.kind === "file" ? entry.path : (await resolveAddress(access, address)).note?.path;
-    if (path !== undefined) return path;
+async function freePath(access: Access, { places }: Layout, { title, slug }: Source): Promise<string> {
+  const path = joinPath(places.source, `${slugOf(slug?.replace(/\.md$/i, "") || title)}.md`);
+  if (roleOf(places, path) !== "source") {
+    throw new VaultError("conflict", "The wiki keeps that name for a page of its own. Give another slug.");
   }
-  throw await access.notFound(addresses[0]);
+  const taken =
+    (await access.entryIfAny(path))?.path ?? (slug ? undefined : await filedAs(access, places.source, title));
+  if (taken === undefined) return path;
+  const advice = "If it is this source, add to it with wiki_merge. If not, give another slug.";
+  throw new VaultError("conflict", `${taken} already exists. ${advice}`);
 }
 
-async function freePath(access: Access, { places }: Layout, { title, slug }: Source): Promise<string> {
-  const pathFor = (name: string) => joinPath(places.source, `${name}.md`);
-  const path = pathFor(slugOf(slug?.replace(/\.md$/i, "") || title));
-  const taken = (await access.entryIfAny(path)) ?? (slug ? undefined : await filedBefore());
-  if (!taken && roleOf(places, path) === "source") return path;
-  const advice = "If it is this source, add to it with wiki_merge. If not, give another slug.";
-  throw new VaultError("conflict", taken ? `${taken.path} already exists. ${advice}` : "Give another slug.");
-
-  async function filedBefore() {
-    const note = asciiSlugOf(title) === "" ? undefined : await access.noteIfAny(pathFor(asciiSlugOf(title)));
-    return note && slugOf(pageOf(note.path, parseNote(note.text).properties).title) === slugOf(title)
-      ? note
-      : undefined;
-  }
+/** The page that kObsidian made for this title, whose name may differ from ours. */
+async function filedAs(access: Access, folder: string, title: string): Promise<string | undefined> {
+  const name = asciiSlugOf(title);
+  const note = name === "" ? undefined : await access.noteIfAny(joinPath(folder, name));
+  if (!note) return undefined;
+  return slugOf(pageOf(note.path, parseNote(note.text).properties).title) === slugOf(title) ? note.path : undefined;
 }

@@ -8,7 +8,7 @@ import { linkTo, literal, oneLine, quoted } from "./text.js";
 
 export const LOG_OPS = ["ingest", "query", "lint", "note", "decision", "merge"] as const;
 
-export interface LogEntry {
+interface LogEntry {
   day: string;
   op: (typeof LOG_OPS)[number];
   title: string;

@@ -1,22 +1,21 @@
 import { VaultError } from "../errors.js";
-import { listProperty } from "../note/frontmatter.js";
 import { insertText } from "../note/insert.js";
 import { parseNote } from "../note/parse.js";
 import { findHeading } from "../note/sections.js";
-import { joinPath, noteTitle } from "../paths.js";
+import { foldName, noteTitle } from "../paths.js";
 import { editListProperty, editProperties } from "../properties/edit.js";
 import { renderFrontmatter } from "../properties/render.js";
 import type { Draft } from "../writes/draft.js";
-import { requireFile } from "./ingest.js";
+import { requireCitedFile } from "./cited-file.js";
 import type { Layout } from "./layout.js";
 import { appendToLog } from "./log.js";
 import { openPage, type Subject } from "./merge-target.js";
 import { pageOf, titleOf } from "./page.js";
 import type { PageType } from "./places.js";
-import { pageSeed } from "./seeds.js";
-import { linksTo, linkTo, quoted } from "./text.js";
+import { headingsOf, pageSeed } from "./seeds.js";
+import { linksTo, linkTo, oneLine, quoted } from "./text.js";
 
-export interface Merge extends Subject {
+interface Merge extends Subject {
   day: string;
   newSection: string;
   heading?: string;
@@ -32,12 +31,12 @@ export interface Merge extends Subject {
 export async function mergeIntoPage(draft: Draft, layout: Layout, merge: Merge) {
   const { day, citationSource } = merge;
   const { note, type } = await openPage(draft, layout, merge);
-  const source =
-    citationSource &&
-    (await requireFile(draft.access, [citationSource, joinPath(layout.places.source, citationSource)]));
+  const source = citationSource && (await requireCitedFile(draft.access, citationSource, layout.places.source));
   const start = note.text || newPage(layout, type, merge.title ?? noteTitle(note.path), day);
   const heading = merge.heading ?? layout.pageHeadings[type];
-  let text = withSection(start, heading, cited(merge, note.path, source), merge.heading === undefined);
+  // A source's excerpt may repeat one of the page's own headings, which come first.
+  const takesFirst = headingsOf(layout, type).includes(heading);
+  let text = withSection(start, heading, cited(merge, note.path, source), takesFirst);
   text = withProperties(text, merge);
   if (source && source !== note.path && !linksTo(text, note.path, source, "sources")) {
     text = editListProperty(text, "sources", { add: [linkTo(source)] });
@@ -82,11 +81,9 @@ function withSection(text: string, heading: string, content: string, takesFirst:
 
 function withProperties(text: string, { day, summary, entityKind, aliases, replace }: Merge): string {
   const { properties } = parseNote(text);
-  const [kind = "other"] = listProperty(properties, "kind");
-  const held = pageOf("", properties).summary;
   const clash =
-    (summary && held && held !== summary && "summary") ||
-    (entityKind && ![entityKind, "other"].includes(kind) && "entityKind");
+    (summary && !holdsOnly(properties, "summary", [summary, pageOf("", properties).title]) && "summary") ||
+    (entityKind && !holdsOnly(properties, "kind", [entityKind, "other"]) && "entityKind");
   if (clash && !replace) {
     throw new VaultError(
       "conflict",
@@ -95,4 +92,11 @@ function withProperties(text: string, { day, summary, entityKind, aliases, repla
   }
   const set = { updated: day, summary: summary || undefined, kind: entityKind, aliases: replace ? aliases : undefined };
   return editListProperty(editProperties(text, { set }), "aliases", { add: aliases });
+}
+
+/** Whether a property is empty or one of these texts, so that setting it loses nothing. */
+function holdsOnly(properties: Record<string, unknown>, name: string, texts: string[]): boolean {
+  return Object.entries(properties)
+    .flatMap(([key, value]) => (foldName(key) === name ? (value ?? []) : []))
+    .every((value) => typeof value === "string" && ["", ...texts].includes(oneLine(value)));
 }

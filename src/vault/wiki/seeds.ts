@@ -15,7 +15,7 @@ export function indexSeed({ indexHeadings }: Layout): string {
   return ["# Wiki Index\n", about, ...sections].join("\n");
 }
 
-function headingsOf({ pageHeadings }: Layout, type: PageType): string[] {
+export function headingsOf({ pageHeadings }: Layout, type: PageType): string[] {
   const headings = {
     source: ["TL;DR", "Key Points", "Open Questions", pageHeadings.source],
     concept: ["Definition", pageHeadings.concept, "Related"],

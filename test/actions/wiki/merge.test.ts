@@ -56,6 +56,16 @@ test("write fills in a summary and a kind, and only dangerous-write replaces the
   expect(vault.read("wiki/Entities/kew.md")).toMatch(/kind: org\n.*aliases: \[]\n.*summary: A park\.\n/s);
 });
 
+test("a summary that is not text is kept too, and a source takes text under its own heading", async () => {
+  const { adder, vault } = await wiki({ [MOSS]: page("Summary: [[Elsewhere]]") });
+  await adder.refused("conflict", "wiki_merge", { title: "Moss", newSection: "x", summary: "New." });
+  await adder.ok("wiki_ingest", { title: "On Moss", content: "## Key Points\ntheirs" });
+  await adder.ok("wiki_merge", { targetPath: "Sources/on-moss", heading: "Key Points", newSection: "- mine" });
+  expect(vault.read("wiki/Sources/on-moss.md")).toContain("## Key Points\n- mine\n\n## Open Questions");
+  await adder.ok("wiki_merge", { title: "Moss", newSection: "x", citationSource: "[[On Moss]]" });
+  expect(vault.read(MOSS)).toContain("x\n\n— [[wiki/Sources/on-moss.md]]\n");
+});
+
 test("a merge reaches only the wiki's pages, and never guesses between two", async () => {
   const { refused, vault } = await wiki({
     "Diary.md": "d",
