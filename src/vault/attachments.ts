@@ -1,3 +1,4 @@
+import { VaultError } from "./errors.js";
 import { startsWithBytes } from "./store/note-bytes.js";
 
 /** The kinds of file that Obsidian shows, and a few more that vaults often hold. */
@@ -54,4 +55,9 @@ export function viewableImageType(bytes: Buffer): string | undefined {
   const has = ([offset, text]: [string, string]) =>
     startsWithBytes(bytes.subarray(Number(offset)), Buffer.from(text, "latin1"));
   return SIGNATURES.find(([, parts]) => Object.entries(parts).every(has))?.[0];
+}
+
+export function noFileAt(path: string): VaultError {
+  const advice = `list_notes finds files, with recursive and the extension ${extensionOf(path)}.`;
+  return new VaultError("not_found", `No file at ${path}. ${advice}`);
 }

@@ -46,7 +46,7 @@ test("an image past the limit is refused with its size", async () => {
 test("an attachment is found by the name that an embed gives, unless it is hidden or has namesakes", async () => {
   const files = { "Files/a.png": PNG, "Private/a.png": PNG, "Private/s.png": PNG, "X/b.png": PNG, "Y/b.png": PNG };
   const { ok, refused } = await connected(files, { env: { VAULTGATE_HIDDEN_FOLDERS: "Private" } });
-  expect((await ok("fetch", { id: "A.png" })).id).toBe("Files/a.png");
+  for (const id of ["A.png", "![[a.png|300]]"]) expect((await ok("fetch", { id })).id).toBe("Files/a.png");
   expect(await refused("ambiguous", "fetch", { id: "b.png" })).toContain("X/b.png, Y/b.png");
   for (const id of ["s.png", "Private/s.png", "Private/none.png"]) {
     expect(await refused("not_found", "fetch", { id })).toMatch(`No file at ${id}. list_notes finds files`);

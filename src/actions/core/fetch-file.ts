@@ -1,13 +1,17 @@
-import { extensionOf, mediaTypeOf, viewableImageType } from "../../vault/attachments.js";
+import { extensionOf, mediaTypeOf, noFileAt, viewableImageType } from "../../vault/attachments.js";
 import { VaultError } from "../../vault/errors.js";
 import { isCanvasPath } from "../../vault/paths.js";
 import { MAX_NOTE_BYTES, revisionOf } from "../../vault/store/note-bytes.js";
 import type { ActionContext } from "../action.js";
 import { excerpt, noteDocument, type Window } from "../document.js";
-import { noFileAt, readTextFile } from "./fetch-source.js";
+import { readTextFile } from "./fetch-source.js";
 
 /** In base64 this is just under 5 MB, the most that Claude takes for one image. */
 const MAX_IMAGE_BYTES = 3.5 * 2 ** 20;
+const UNKNOWN_TYPE = "application/octet-stream";
+const UNREADABLE =
+  "Its content cannot be shown: only notes, canvases and PNG, JPEG, GIF, WebP and SVG images can. " +
+  "url opens it in Obsidian.";
 
 /** A canvas and an SVG come as their text, an image as an image, and any other file as a description. */
 export async function fileDocument(context: ActionContext, path: string, window: Window) {
@@ -22,7 +26,7 @@ export async function fileDocument(context: ActionContext, path: string, window:
 
   const { bytes } = file;
   const imageType = viewableImageType(bytes);
-  const mimeType = imageType ?? mediaTypeOf(path) ?? "application/octet-stream";
+  const mimeType = imageType ?? mediaTypeOf(path) ?? UNKNOWN_TYPE;
   const facts = `${file.path} (${mimeType}, ${sizeOf(bytes.length)})`;
   if (imageType && bytes.length > MAX_IMAGE_BYTES) {
     const advice = "Its owner can save a smaller copy.";
@@ -42,13 +46,10 @@ export async function fileDocument(context: ActionContext, path: string, window:
   return { ...document, image: imageType ? { bytes, mimeType } : undefined };
 }
 
-const UNREADABLE =
-  "Its content cannot be shown: only notes, canvases and PNG, JPEG, GIF, WebP and SVG images can. url opens it in Obsidian.";
-
 function refuseLarge(path: string) {
   return (error: unknown): never => {
     if (!(error instanceof VaultError && error.code === "too_large")) throw error;
-    const facts = `${path} (${mediaTypeOf(path) ?? "application/octet-stream"}, over ${sizeOf(MAX_NOTE_BYTES)})`;
+    const facts = `${path} (${mediaTypeOf(path) ?? UNKNOWN_TYPE}, over ${sizeOf(MAX_NOTE_BYTES)})`;
     throw new VaultError("too_large", `${facts} is too large to read. Its owner can open it in Obsidian.`);
   };
 }

@@ -1,5 +1,5 @@
 import type { Access, Note } from "../../vault/access.js";
-import { extensionOf, mediaTypeOf } from "../../vault/attachments.js";
+import { extensionOf, mediaTypeOf, noFileAt } from "../../vault/attachments.js";
 import { VaultError } from "../../vault/errors.js";
 import { cleanPath, foldName, isNotePath, noteTitle } from "../../vault/paths.js";
 import type { VaultView } from "../../vault/view.js";
@@ -15,7 +15,7 @@ export interface Source {
 }
 
 const MOST_MARKS = 10;
-const MOST_NAMESAKES = 200;
+const MOST_NAMESAKES = 10_000;
 const MOST_LISTED = 10;
 
 /** Names may hold `#` too, as in `C# tips`, so the longest start of the id that is a note or a file wins. */
@@ -33,6 +33,8 @@ export async function findSource(vault: VaultView, id: string): Promise<Source> 
     });
     if (found) return found;
   }
+  const embedded = /^!?\[\[([^|#\]]+).*\]\]$/.exec(id)?.[1] ?? "";
+  if (mediaTypeOf(embedded)) return findSource(vault, embedded);
   const afterExtension = cuts.find((cut) => isNotePath(id.slice(0, cut)) || mediaTypeOf(id.slice(0, cut)));
   const source = splitAt(afterExtension ?? (isNotePath(id) || mediaTypeOf(id) ? id.length : (cuts[0] ?? id.length)));
   if (!mediaTypeOf(source.address)) return source;
@@ -53,21 +55,18 @@ async function storedAt(access: Access, path: string): Promise<Pick<Source, "not
 
 /** A note embeds `![[photo.png]]` by its name alone, and a model knows no more than that. */
 async function findByName(vault: VaultView, ending: string): Promise<string> {
-  const request = { recursive: true, nameFilter: noteTitle(ending), offset: 0, limit: MOST_NAMESAKES };
-  const { entries, total } = await vault.listEntries(undefined, { ...request, sort: "path" });
+  // With a wildcard, the filter is a pattern for the whole name.
+  const nameFilter = noteTitle(ending).replace(".", "?");
+  const request = { recursive: true, nameFilter, sort: "path", offset: 0, limit: MOST_NAMESAKES } as const;
+  const { entries } = await vault.listEntries(undefined, request);
   const paths = entries
     .filter(({ type, path }) => type !== "folder" && `/${foldName(path)}`.endsWith(`/${foldName(ending)}`))
     .map(({ path }) => path);
   const [only, another] = paths;
   if (only === undefined) throw noFileAt(ending);
-  if (another === undefined && total === entries.length) return only;
+  if (another === undefined) return only;
   const listed = paths.slice(0, MOST_LISTED).join(", ");
   throw new VaultError("ambiguous", `Several files have that name. Give the whole path of one, such as: ${listed}.`);
-}
-
-export function noFileAt(path: string): VaultError {
-  const advice = `list_notes finds files, with recursive and the extension ${extensionOf(path)}.`;
-  return new VaultError("not_found", `No file at ${path}. ${advice}`);
 }
 
 export async function readTextFile(vault: VaultView, path: string): Promise<Note> {

@@ -43,7 +43,7 @@ export const fetchNote = defineAction({
   run: async (input, context) => fetchDocument(context, await understandFetch(context, input)),
 });
 
-/** Every argument that narrows a read has a form as a fragment, so that `nextId` can carry it. `more` are such forms. */
+/** Every argument that narrows a read can be written as a fragment, for `nextId` to carry. So are `more`. */
 export async function understandFetch(
   context: ActionContext,
   input: FetchInput,

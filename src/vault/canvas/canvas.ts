@@ -18,8 +18,10 @@ export function parseCanvas(path: string, text: string): Canvas {
   let root: unknown;
   try {
     root = JSON.parse(withoutBom(text).trim() === "" ? "{}" : withoutBom(text));
+    // Parsing takes any depth, but its items are written out again.
+    JSON.stringify(root);
   } catch {
-    throw refuse("it is not JSON");
+    throw refuse("it is not JSON, or nests too deeply");
   }
   if (!isItem(root)) throw refuse("it is not a JSON object");
   const listed = (name: ListName) => {

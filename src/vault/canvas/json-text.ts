@@ -76,7 +76,7 @@ export function gapAfter(colon: string): string {
   return colon.endsWith(" ") ? " " : "";
 }
 
-/** Sets a key of an object that has some already, to JSON text; `undefined` removes it. As for JSON.parse, the last wins. */
+/** Sets a key, in an object that has some, to JSON text; `undefined` removes it. Of repeated keys the last counts. */
 export function withMember(object: string, key: string, json: string | undefined): string {
   const parts = partsOf(object);
   const members = parts.map(memberOf);

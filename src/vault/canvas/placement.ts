@@ -61,8 +61,8 @@ export function placeBeside(anchor: Item, size: Size, nodes: Item[]): Box {
 export function placeInGroup(group: Item, size: Size, nodes: Item[]): { box: Box; grown: Size } {
   const frame = boxOf(group);
   const others = nodes.filter((node) => node !== group).map((node) => ({ ...boxOf(node), type: node.type }));
-  const around = others.filter((other) => other.type === "group" && encloses(other, frame));
-  const obstacles = others.filter((other) => !around.includes(other));
+  const isAround = (other: (typeof others)[number]) => other.type === "group" && encloses(other, frame);
+  const obstacles = others.filter((other) => !isAround(other));
   const columns = Math.floor((frame.width - GAP) / (size.width + GAP));
   const [box] = Array.from({ length: Math.min(Math.max(1, columns), 4 * COLUMNS) }, (_, column) =>
     slideDown({ ...size, x: frame.x + GAP + column * (size.width + GAP), y: frame.y + GAP }, obstacles),
@@ -73,7 +73,7 @@ export function placeInGroup(group: Item, size: Size, nodes: Item[]): { box: Box
   };
   const after = { ...frame, ...grown };
   const takesIn = obstacles.some((other) => overlaps(after, other) && !overlaps(frame, other));
-  if (!takesIn && around.every((outer) => encloses(outer, after))) return { box, grown };
+  if (!takesIn && others.filter(isAround).every((outer) => encloses(outer, after))) return { box, grown };
   throw new VaultError(
     "conflict",
     "The group is full, and cannot grow without covering other nodes. Give a smaller size, or x and y, or no near.",
@@ -89,13 +89,19 @@ export function loosePlacer(original: Item[]) {
     nodes.length === 0 ? 0 : nodes.map((node) => side(boxOf(node))).reduce((a, b) => pick(a, b)) + gap;
   const left = extent(original, Math.min, ({ x }) => x);
   const top = extent(original, Math.max, bottom, 2 * GAP);
-  let placed = 0;
+  const groups: Box[] = [];
+  let cards = 0;
   return (type: string, size: Size, nodes: Item[]): Box => {
-    const start =
-      type === "group"
-        ? { x: extent(nodes, Math.max, right, EDGE_GAP), y: extent(nodes, Math.min, ({ y }) => y) }
-        : { x: left + (placed++ % COLUMNS) * (USUAL_WIDTH + EDGE_GAP), y: top };
-    return slideDown({ ...size, ...start }, nodes.map(boxOf));
+    const obstacles = nodes.map(boxOf);
+    if (type === "group") {
+      const start = { x: extent(nodes, Math.max, right, EDGE_GAP), y: extent(nodes, Math.min, ({ y }) => y) };
+      groups.push(slideDown({ ...size, ...start }, obstacles));
+      return groups.at(-1) as Box;
+    }
+    const start = { ...size, x: left + (cards++ % COLUMNS) * (USUAL_WIDTH + EDGE_GAP), y: top };
+    // A card under a new group would keep that from growing.
+    if (groups.some((group) => sharesColumn(group, start))) start.x = (groups[0] as Box).x - EDGE_GAP - size.width;
+    return slideDown(start, obstacles);
   };
 }
 

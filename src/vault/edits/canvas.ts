@@ -1,4 +1,5 @@
 import type { Access } from "../access.js";
+import { mediaTypeOf, noFileAt } from "../attachments.js";
 import { type CanvasOperation, editCanvasText } from "../canvas/operations.js";
 import { VaultError } from "../errors.js";
 import { isCanvasPath, isNotePath, withNoteExtension } from "../paths.js";
@@ -39,6 +40,7 @@ async function withRealPaths(access: Access, operation: CanvasOperation): Promis
       const entry = await access.entryIfAny(path);
       if (entry?.kind === "file") return entry.path;
     }
+    if (mediaTypeOf(given)) throw noFileAt(given);
     if (!given.includes("#")) throw await access.notFound(given, "A file node needs the whole path of a file.");
     throw new VaultError("not_found", `No file at ${given}. Give a #Heading as subpath, apart from file.`);
   }

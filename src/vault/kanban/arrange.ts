@@ -67,7 +67,7 @@ export function putCard(board: Board, loose: LooseCard, column: Column, index: n
   return { board: checked(board, after, expected), card: card as Card };
 }
 
-/** The plugin leaves a blank line under a heading, and none under `**Complete**`. Text straight after would join the card. */
+/** The plugin leaves a blank line under a heading, but not `**Complete**`. Text straight below would join the card. */
 function intoEmptyColumn({ note }: Board, { headLine, completes }: Column, own: Row[]) {
   const isGap = (line: number) => line < note.lineStarts.length - 1 && isBlank(lineText(note, line));
   const hasGap = !completes && isGap(headLine + 1);

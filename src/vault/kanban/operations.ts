@@ -82,7 +82,8 @@ function apply(board: Board, operation: BoardOperation, path: string, settings: 
 
   const ready = isArchiveName(name) && !columnIfAny(board, name) ? putColumn(board, name.trim(), "archive") : board;
   const target = findColumn(ready, name);
-  const { card, column } = findCard(ready, words, from, (other) => !target.cards.includes(other));
+  const arrived = new Set(target.cards);
+  const { card, column } = findCard(ready, words, from, (other) => !arrived.has(other));
   if (column === target && position === undefined) return { board: ready, card };
   // As on a drag in the plugin. A recurring card leaves its next occurrence behind.
   const ticks = column !== target && !target.isArchive && (column.completes || target.completes);

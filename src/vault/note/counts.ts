@@ -5,7 +5,7 @@ import type { ParsedNote } from "./parse.js";
 
 const UNSPACED = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}`;
 const LETTER = String.raw`(?![${UNSPACED}])[\p{L}\p{N}]`;
-/** A Chinese or Japanese character is a word. So is a run of other letters and digits, with any marks and joiners in it. */
+/** A Chinese or Japanese character is a word. So is a run of other letters and digits, with its marks and joiners. */
 const WORD_START = new RegExp(String.raw`[${UNSPACED}]|(?<!(?:${LETTER}|\p{M})['’.,_-]?)${LETTER}`, "gu");
 
 /** Words and characters are those of the body, markup and code included. Lines are the whole note's. */

@@ -1,6 +1,6 @@
 import { VaultError } from "../errors.js";
 import { checkClosed, parseFragment } from "./edit-section.js";
-import { applySplices, type Splice, withoutOuterBlanks } from "./edit-splice.js";
+import { applySplices, type Span, type Splice, withoutOuterBlanks } from "./edit-splice.js";
 import { lineEnd, lineStart, lineText, withLineEnding } from "./lines.js";
 import { type ParsedNote, parseNote } from "./parse.js";
 import { findSlide, findSlides, type Slide } from "./slides.js";
@@ -51,12 +51,12 @@ function replacements(note: ParsedNote, { start, end, line }: Slide, content: st
 /** A slide goes with the ruler before it, or else with the one after it. */
 function removals(note: ParsedNote, slides: Slide[], slide: Slide): Splice[] {
   const [previous, next] = [slides[slide.number - 2], slides[slide.number]];
-  const cuts = [];
-  if (previous) {
-    const start = slide.rulerLine === undefined ? slide.start : lineStart(note, slide.rulerLine);
-    const end = next ? lineStart(note, next.rulerLine ?? next.line) : note.text.length;
-    const gap = !next && previous.start < previous.end && lineText(note, (slide.rulerLine ?? slide.line) - 1) === "";
-    cuts.push({ start: gap ? lineStart(note, (slide.rulerLine ?? slide.line) - 1) : start, end });
+  const cuts: Span[] = [];
+  const topOf = ({ rulerLine, line }: Slide) => rulerLine ?? line;
+  if (previous && next) cuts.push({ start: lineStart(note, topOf(slide)), end: lineStart(note, topOf(next)) });
+  if (previous && !next) {
+    const followsGap = previous.start < previous.end && lineText(note, topOf(slide) - 1) === "";
+    cuts.push({ start: lineStart(note, topOf(slide) - (followsGap ? 1 : 0)), end: note.text.length });
   }
   if (next) cuts.push({ start: slide.start, end: next.start });
   return cuts.flatMap((cut) => ["", "\n"].map((content) => ({ ...cut, content })));

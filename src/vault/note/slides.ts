@@ -15,7 +15,7 @@ export interface Slide extends Span {
 }
 
 const LEVELS = [1, 2, 3, 4, 5, 6];
-const LINK_DEFINITION = /^ {0,3}\[[^\]]+\]:[ \t]*\S+(?:[ \t]+["'(].*)?[ \t]*$/;
+const LINK_DEFINITION = /^ {0,3}\[[^\]]+\]:[ \t]*\S+(?:[ \t]+["'(].*)?[ \t]*$/s;
 const MAX_DIRECTIVES = 100;
 
 /** Marpit ends a slide at each ruler outside quotes and lists, and before the headings that `headingDivider` names. */
@@ -48,7 +48,7 @@ export function findSlides(stored: ParsedNote): Slide[] {
       take(line, lastLine);
       slide.title ??= heading?.text;
     }
-    showsAnything ||= !/^ *<(?:!--|style\b)/i.test(lineText(note, line));
+    showsAnything ||= !/^ *<(?:!--|style\b)/i.test(lineText(note, line)) && !areDefinitions(note, line, lastLine);
   }
   return slides;
 }
@@ -61,8 +61,11 @@ export function findSlide(slides: Slide[], number: number): Slide {
 
 /** The shared parse reads link definitions as text, and so takes a ruler under them for a heading's underline. */
 function isRulerUnderDefinitions(note: ParsedNote, { line, lastLine }: Element): boolean {
-  if (lastLine === line || !lineText(note, lastLine).includes("---")) return false;
-  for (let above = line; above < lastLine; above++) if (!LINK_DEFINITION.test(lineText(note, above))) return false;
+  return lastLine > line && lineText(note, lastLine).includes("---") && areDefinitions(note, line, lastLine - 1);
+}
+
+function areDefinitions(note: ParsedNote, first: number, last: number): boolean {
+  for (let line = first; line <= last; line++) if (!LINK_DEFINITION.test(lineText(note, line))) return false;
   return true;
 }
 

@@ -72,6 +72,15 @@ test("a node goes beside the one that it is connected to, and a group grows arou
   expect(edges).toMatchObject([{ fromSide: "right", toSide: "left", label: "then" }]);
 });
 
+test("new groups have room to grow, whatever else the call adds", () => {
+  const members = ["g", "h"].flatMap((near) => Array(8).fill({ op: "add", file: "A.md", near }));
+  const loose = Array(6).fill({ op: "add", text: "loose" });
+  const groups = ["g", "h"].map((id) => ({ op: "add", id, type: "group" }) as const);
+  const { nodes } = read(edited("", ...groups, ...loose, ...members));
+  const overlapped = nodes.map((node: Json) => nodes.filter((other: Json) => overlap(node, other)).length - 1);
+  expect(overlapped).toEqual([8, 8, ...loose.map(() => 0), ...members.map(() => 1)]);
+});
+
 test.each<[CanvasOperation, string]>([
   [{ op: "add" }, "Say what to add"],
   [{ op: "add", text: "a", url: "https://example.com" }, "Adding a text node does not take url."],
