@@ -17,10 +17,14 @@ const LEVELS = new Map<string, Scope[]>([
   ["edit", [READ, WRITE, DANGEROUS_WRITE]],
 ]);
 
+/** Scopes that were set by hand may be none of the levels. */
+export function levelOf(scopes: Scope[]): string {
+  return [...LEVELS].find(([, level]) => `${level}` === `${scopes}`)?.[0] ?? `${scopes}`;
+}
+
 export function askAccess({ ask }: Dialogue, { settings }: Earlier, given?: string): Promise<Scope[]> {
   const before = settings.CHATGPT_FACADE_SCOPES;
-  // Scopes that were set by hand may be none of the levels.
-  const usual = [...LEVELS].find(([, scopes]) => `${scopes}` === `${before}`)?.[0] ?? `${before}`;
+  const usual = levelOf(before);
   return ask({
     flag: "--access",
     given: given === undefined ? undefined : [given],
@@ -53,7 +57,8 @@ export function askHidden({ ask }: Dialogue, earlier: Earlier, vaults: NamedVaul
       ),
       ...(vaults.length > 1 ? [`A folder is hidden in every vault, unless written as ${vaults[0]?.id}:Folder.`] : []),
     ],
-    prompt: "Which folders should no client see? Separate them with commas, or say none.",
+    prompt: "Which folders should no client see?",
+    hint: "Separate them with commas, or say none.",
     // A file that cannot be read may have hidden something.
     usual: before.join(", ") || (earlier.isUnreadable ? undefined : "none"),
     async read(items) {

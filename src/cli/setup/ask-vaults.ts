@@ -24,7 +24,8 @@ export async function askVaults({ ask }: Dialogue, earlier: Earlier, given?: str
     flag: "--vault",
     given,
     intro: offered.length > 0 ? ["Your vaults:", ...table(rows)] : ["Obsidian lists no vault on this computer."],
-    prompt: offered.length > 0 ? "Which to share? Give numbers, or a vault's folder." : "Which folder is your vault?",
+    prompt: "Which vaults do you want to share?",
+    hint: offered.length > 0 ? "Give numbers, or a folder." : "Give a folder.",
     usual: shared.map((_vault, at) => at + 1).join(", ") || undefined,
     split(line) {
       if (existsSync(typedPath(line))) return [line];
@@ -56,6 +57,8 @@ function vaultFor(item: string, known: NamedVault[]): NamedVault {
     byName[0] ??
     known.find(({ id }) => isSameVault(id, item)) ??
     known.find((each) => each.path && isSamePlace(each.path, path));
+  if (!vault && !/[/\\]/.test(item) && !existsSync(path))
+    throw new SetupError(`There is no vault or folder "${item}".`);
   return vault ?? { id: idFor(path, ["default", ...known.map(({ id }) => id)]), path, setting: "OBSIDIAN_VAULTS" };
 }
 

@@ -1,13 +1,13 @@
 import { SetupError } from "../../base/errors.js";
 
 /** How a client starts the local server. */
-export interface Launch {
+interface Launch {
   command: string;
   args: string[];
   env: Record<string, string>;
 }
 
-interface Client {
+export interface Client {
   /** Its name, and where the text goes. */
   where: string;
   text(launch: Launch): string;

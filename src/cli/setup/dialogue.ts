@@ -10,6 +10,8 @@ export interface Question<Answer> {
   /** Shown only if the question is asked. */
   intro?: string[];
   prompt: string;
+  /** How to type the answer. */
+  hint?: string;
   /** What Enter means, and so also the answer when nobody can be asked. */
   usual: string | undefined;
   /** Takes apart a typed line that may hold several items. */
@@ -37,7 +39,7 @@ export function dialogue({ mayAsk }: { mayAsk: boolean }) {
   const lines = input?.[Symbol.asyncIterator]();
 
   async function ask<Answer>(question: Question<Answer>): Promise<Answer> {
-    const { flag, given, intro = [], prompt, usual, split = (line) => [line], read } = question;
+    const { flag, given, intro = [], prompt, hint, usual, split = (line) => [line], read } = question;
     if (given || !lines) {
       const items = given ?? (usual === undefined ? undefined : split(usual));
       if (!items) throw new SetupError([`${prompt} Answer with ${flag}.`, ...intro].join("\n"));
@@ -49,7 +51,7 @@ export function dialogue({ mayAsk }: { mayAsk: boolean }) {
     }
     for (const line of ["", ...intro]) tell(line);
     for (;;) {
-      process.stdout.write(visible(`${prompt}${usual === undefined ? "" : ` [${usual}]`} `));
+      process.stdout.write(visible(`${[prompt, hint, usual && `[${usual}]`].filter(Boolean).join(" ")} `));
       const typed = await lines.next();
       if (typed.done) throw new SetupError("Setup was stopped. Nothing was changed.");
       const line = typed.value.trim() || usual;

@@ -1,21 +1,21 @@
 import { packagePath } from "../../base/package.js";
 import { READ } from "../../base/scopes.js";
-import { shortScope } from "../../owner/scope-names.js";
 import { placeOf } from "../../vault/vaults.js";
 import { table } from "../owner/output.js";
 import type { Answers } from "./answers.js";
-import { type clientsNamed, configurations } from "./clients.js";
+import { levelOf } from "./ask-limits.js";
+import { type Client, configurations } from "./clients.js";
 
 export function savedSummary(file: string, { vaults, scopes, hidden }: Answers): string[] {
   const facts = [
     ...vaults.map((vault) => ["  Vault", `${placeOf(vault)} (${vault.id})`]),
-    ["  Allows", scopes.map(shortScope).join(", ")],
+    ["  Access", levelOf(scopes)],
     ["  Hides", hidden.join(", ") || "nothing"],
   ];
   return ["", `Saved in ${file}:`, ...table(facts)];
 }
 
-export function localClients(clients: ReturnType<typeof clientsNamed>, stateDir: string, { scopes }: Answers) {
+export function localClients(clients: Client[], stateDir: string, { scopes }: Answers) {
   if (clients.length === 0) return [];
   const isReadOnly = scopes.every((scope) => scope === READ);
   // A client has its own PATH and environment, and starts us in whichever project it has open.
