@@ -2,6 +2,7 @@ import type { Pipeline } from "../actions/pipeline/pipeline.js";
 import { type Caller, WRITE } from "../base/scopes.js";
 import { describeTaskFormat } from "../vault/tasks/settings.js";
 import type { VaultSet } from "../vault/vault-set.js";
+import { isListed } from "./tools.js";
 
 /** Obsidian may list dozens. Those past this many are only named. */
 const MAX_DESCRIBED_VAULTS = 5;
@@ -20,7 +21,7 @@ const ADVICE = {
 /** ChatGPT may keep only the first 512 characters, so what matters most comes first. Clients cache it: no dates. */
 export async function instructions({ vaultsOf, offered }: Pipeline, caller: Caller): Promise<string> {
   const canWrite = offered.some((action) => action.scope === WRITE);
-  const offers = (name: string) => offered.some((action) => action.name === name);
+  const offers = (name: string) => offered.some((action) => action.name === name && isListed(action.scope, caller));
   const vaults = vaultsOf(caller);
   return [
     "The user's Obsidian notes. To answer from them, search, then fetch the best results, and cite their url.",

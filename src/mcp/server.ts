@@ -2,11 +2,10 @@ import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@
 import type { Image } from "../actions/action.js";
 import type { Answer, Call, Pipeline } from "../actions/pipeline/pipeline.js";
 import { VERSION } from "../base/package.js";
-import { DANGEROUS_WRITE } from "../base/scopes.js";
 import { instructions } from "./instructions.js";
 import { servePrompts } from "./prompts.js";
 import { serveResources } from "./resources.js";
-import { toolOf } from "./tools.js";
+import { isListed, toolOf } from "./tools.js";
 
 export interface McpSession extends Pick<Call, "caller" | "log"> {
   /** A server made for one tool call is spared the instructions, which read each vault's settings, and all else. */
@@ -28,11 +27,8 @@ export function mcpServers(
       { capabilities: { tools: {} }, instructions: isForOneCall ? undefined : await instructions(pipeline, caller) },
     );
 
-    // A tool that the grant lacks is listed so that the client can ask for more, unless it is one that destroys.
     server.setRequestHandler("tools/list", () => ({
-      tools: tools
-        .filter(({ scope }) => scope !== DANGEROUS_WRITE || caller.scopes.includes(scope))
-        .map(({ tool }) => tool),
+      tools: tools.filter(({ scope }) => isListed(scope, caller)).map(({ tool }) => tool),
     }));
 
     server.setRequestHandler("tools/call", async ({ params }): Promise<CallToolResult> => {

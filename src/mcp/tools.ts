@@ -1,10 +1,15 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import type { Action } from "../actions/action.js";
 import { envelopeOutput, jsonSchema } from "../actions/schemas.js";
-import { DANGEROUS_WRITE, READ } from "../base/scopes.js";
+import { type Caller, DANGEROUS_WRITE, READ, type Scope } from "../base/scopes.js";
 
 /** ChatGPT's research mode relies on these two shapes. The other schemas would only cost tokens. */
 const WITH_OUTPUT_SCHEMA = ["search", "fetch"];
+
+/** A tool that the grant lacks is listed so that the client can ask for more, unless it is one that destroys. */
+export function isListed(scope: Scope, caller: Caller): boolean {
+  return scope !== DANGEROUS_WRITE || caller.scopes.includes(scope);
+}
 
 export function toolOf(action: Action, usesOAuth: boolean): Tool {
   const securitySchemes = [{ type: "oauth2", scopes: [action.scope] }];

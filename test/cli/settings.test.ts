@@ -4,6 +4,7 @@ import { packagePath } from "../../src/base/package.js";
 import { publicUrlOf } from "../../src/cli/settings/addresses.js";
 import { OTHER_NAMES } from "../../src/cli/settings/other-names.js";
 import { parseSettings } from "../../src/cli/settings/schema.js";
+import { withSaved } from "../../src/cli/settings/sources.js";
 import { namedVaults, requireVaults } from "../../src/cli/settings/vaults.js";
 
 test("the defaults are read-only and on loopback", () => {
@@ -108,4 +109,27 @@ test("every other name stands for a setting, and the manual lists it", () => {
 test("what only the predecessors needed changes nothing", () => {
   const names = ["MCP_HTTP_STATELESS", "MCP_SERVER_NAME", "LOGS_DIR", "MCP_AUTH_MODE", "KOBSIDIAN_PROTOCOL_VERSION"];
   expect(parseSettings(Object.fromEntries(names.map((name) => [name, "x"])))).toEqual(parseSettings({}));
+});
+
+test("saved settings may be any JSON value, and give way to the other sources under either name", () => {
+  const saved = {
+    OBSIDIAN_VAULTS: [{ id: "work", path: "w" }],
+    VAULTGATE_HIDDEN_FOLDERS: ["A b", "C"],
+    vaultgate_read_only: true,
+    MCP_HTTP_PORT: 4000,
+    TZ: null,
+  };
+  expect(parseSettings(withSaved({}, saved))).toMatchObject({
+    OBSIDIAN_VAULTS: [{ id: "work" }],
+    VAULTGATE_HIDDEN_FOLDERS: ["A b", "C"],
+    VAULTGATE_READ_ONLY: true,
+    MCP_HTTP_PORT: 4000,
+  });
+  const given = { OBSIDIAN_VAULT_PATH: "p", KOBSIDIAN_HTTP_PORT: "5000" };
+  expect(parseSettings(withSaved(given, saved))).toMatchObject({
+    OBSIDIAN_VAULTS: [],
+    VAULTGATE_HIDDEN_FOLDERS: ["A b", "C"],
+    MCP_HTTP_PORT: 5000,
+  });
+  expect(() => withSaved({}, { VAULTGATE_STATE_DIR: "elsewhere" })).toThrow("Move VAULTGATE_STATE_DIR");
 });

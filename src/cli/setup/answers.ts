@@ -55,9 +55,10 @@ export function outlook({ given, file }: Earlier, saved: Saved, answers: Answers
   } catch (error) {
     return { obstacle: `${errorMessage(error)} Look in the environment, .env and ${file}.` };
   }
-  const places = (vaults: NamedVault[]) => vaults.map((vault) => [vault.id, placeOf(vault)]);
   const overriding = [
-    ...(isDeepStrictEqual(places(served), places(answers.vaults)) ? [] : Object.keys(given).filter(namesVaults)),
+    ...(isDeepStrictEqual(served.map(placeOf), answers.vaults.map(placeOf))
+      ? []
+      : Object.keys(given).filter(namesVaults)),
     ...Object.entries(askedOf(answers))
       .filter(([name, value]) => name in given && !isDeepStrictEqual(settings[name as keyof Settings], value))
       .map(([name]) => name),
