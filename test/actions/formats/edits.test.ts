@@ -139,5 +139,7 @@ test("edit_note takes fences and slides only with this toolset", async () => {
   const { ok, vault } = await connected(files, { env });
   await ok("edit_note", input);
   expect(vault.read("D.md")).toBe("```js\n2\n```\n\n---\n\nc\n");
-  expect(await (await connected(files)).refused("invalid_input", "edit_note", input)).toContain("unknown keys: fence");
+  expect(await (await connected(files)).refused("invalid_input", "edit_note", input)).toContain(
+    "needs the formats toolset",
+  );
 });
