@@ -1,14 +1,10 @@
 import { setImmediate as letQueriesIn } from "node:timers/promises";
 import { VaultError } from "../errors.js";
 
-export interface QueryLimits {
-  milliseconds: number;
-  /** An estimate of all that the query makes, whether or not it keeps it. */
-  bytes: number;
-  rows: number;
-}
-
-const USUAL_LIMITS: QueryLimits = { milliseconds: 5000, bytes: 400e6, rows: 500_000 };
+const MAX_MS = 5000;
+/** For an estimate of all that the query makes, whether or not it keeps it. */
+const MAX_BYTES = 400e6;
+const MAX_ROWS = 500_000;
 const SLICE_MS = 40;
 const STEPS_PER_LOOK = 500;
 const CHARS_PER_STEP = 100;
@@ -19,21 +15,17 @@ const ADVICE = "Narrow it with FROM, or with a WHERE before FLATTEN.";
 
 /** What one query may use. Whatever loops, recurses or grows with a query's values reports here first. */
 export class Budget {
-  private deadline: number;
+  private deadline = performance.now() + MAX_MS;
   private sliceEnd = performance.now() + SLICE_MS;
   private steps = 0;
   private bytes = 0;
-
-  constructor(private readonly limits = USUAL_LIMITS) {
-    this.deadline = performance.now() + limits.milliseconds;
-  }
 
   step(count = 1): void {
     this.steps += count;
     if (this.steps < STEPS_PER_LOOK) return;
     this.steps = 0;
     if (performance.now() > this.deadline) {
-      throw new VaultError("too_large", `The query takes more than ${this.limits.milliseconds / 1000} s. ${ADVICE}`);
+      throw new VaultError("too_large", `The query takes more than ${MAX_MS / 1000} s. ${ADVICE}`);
     }
   }
 
@@ -51,7 +43,7 @@ export class Budget {
 
   allocate(bytes: number): void {
     this.bytes += bytes;
-    if (this.bytes > this.limits.bytes) throw new VaultError("too_large", `The query needs too much memory. ${ADVICE}`);
+    if (this.bytes > MAX_BYTES) throw new VaultError("too_large", `The query needs too much memory. ${ADVICE}`);
   }
 
   makeText(chars: number): void {
@@ -68,8 +60,8 @@ export class Budget {
   }
 
   holdRows(count: number): void {
-    if (count <= this.limits.rows) return;
-    throw new VaultError("too_large", `The query makes over ${this.limits.rows.toLocaleString("en")} rows. ${ADVICE}`);
+    if (count <= MAX_ROWS) return;
+    throw new VaultError("too_large", `The query makes over ${MAX_ROWS.toLocaleString("en")} rows. ${ADVICE}`);
   }
 
   /** Reading notes is not timed: it is bounded by the vault's size, and the next query gains from it. */

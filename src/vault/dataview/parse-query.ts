@@ -44,7 +44,7 @@ export function parseQuery(text: string): Query {
 function parseColumns(scanner: Scanner, type: Query["type"]): Named[] {
   const hasNone = [END, RESERVED, SORT_COMMAND].some((pattern) => scanner.peek(pattern));
   if (type === "task" || (hasNone && type !== "calendar")) return [];
-  const columns = scanner.commaSeparated(() => parseNamed(scanner));
+  const columns = scanner.commaSeparated(() => parseNamed(scanner, type === "table"));
   const most = type === "table" ? MAX_COLUMNS : 1;
   const extra = columns[most];
   if (!extra) return columns;
@@ -56,11 +56,11 @@ function parseColumns(scanner: Scanner, type: Query["type"]): Named[] {
   );
 }
 
-function parseNamed(scanner: Scanner): Named {
+function parseNamed(scanner: Scanner, takesName = true): Named {
   const start = scanner.next;
   const expression = parseExpression(scanner);
   const written = scanner.text.slice(start, scanner.offset).split("\n");
-  const name = scanner.take(AS) ? parseName(scanner) : normalized(written.map((line) => line.trim()).join(""));
+  const name = takesName && scanner.take(AS) ? parseName(scanner) : normalized(written.map((line) => line.trim()).join(""));
   return { name, expression };
 }
 
