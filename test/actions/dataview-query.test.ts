@@ -65,7 +65,9 @@ test("every query answers as it would if the hidden folder did not exist", async
 test("no result outgrows its limit", async () => {
   const { ok } = await connected({ "A.md": "", "B.md": "", "C.md": "", "D.md": "", "E.md": "" }, { env: ALL });
   const columns = ['"|" * 99999', '"\u0001" * 99999', 'split("|" * 99999, "")', `{a: "\\"" * 99999}`];
-  const wide = Array(50).fill(`"|" * 9999 AS "${"|".repeat(150)}"`).join();
+  const wide = Array(50)
+    .fill(`"|" * 9999 AS "${"|".repeat(150)}"`)
+    .join();
   for (const column of [...columns, wide]) {
     for (const format of ["rows", "table"]) {
       const envelope = await ok("dataview_query", { query: `TABLE ${column}`, format });

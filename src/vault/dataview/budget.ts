@@ -11,6 +11,7 @@ const CHARS_PER_STEP = 100;
 const MAX_TEXT_CHARS = 5e6;
 const MAX_SEARCH_STEPS = 1e9;
 const ITEM_BYTES = 48;
+const OBJECT_BYTES = 600;
 const ADVICE = "Narrow it with FROM, or with a WHERE before FLATTEN.";
 
 /** What one query may use. Whatever loops, recurses or grows with a query's values reports here first. */
@@ -57,6 +58,12 @@ export class Budget {
   makeItems(count: number): void {
     this.allocate(count * ITEM_BYTES);
     this.step(count);
+  }
+
+  /** Accounts for a result that may be a new date, duration or link. */
+  made<Result>(result: Result): Result {
+    if (typeof result === "object" && result !== null && !Array.isArray(result)) this.allocate(OBJECT_BYTES);
+    return result;
   }
 
   holdRows(count: number): void {

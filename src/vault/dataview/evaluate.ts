@@ -28,6 +28,7 @@ function valueFor(expression: Expression, row: Fields, run: Run): Value {
       if (!run.fixed.has(expression)) run.fixed.set(expression, evaluate(expression.inner, row, run));
       return run.fixed.get(expression) as Value;
     case "link":
+      run.budget.makeItems(2);
       return new Link(expression.link, run.resolve, true);
     case "name":
       if (expression.name === "row") return row;

@@ -35,7 +35,7 @@ export function operate(operator: Operator, a: Value, b: Value, run: Run): Value
   }
   const result = calculate(operator, a, b, run);
   if (result === undefined) throw new Mismatch(`Cannot work out ${typeOf(a)} ${operator} ${typeOf(b)}`);
-  return result;
+  return run.budget.made(result);
 }
 
 function calculate(operator: Arithmetic, a: Value, b: Value, run: Run): Value | undefined {

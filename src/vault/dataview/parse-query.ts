@@ -60,7 +60,8 @@ function parseNamed(scanner: Scanner, takesName = true): Named {
   const start = scanner.next;
   const expression = parseExpression(scanner);
   const written = scanner.text.slice(start, scanner.offset).split("\n");
-  const name = takesName && scanner.take(AS) ? parseName(scanner) : normalized(written.map((line) => line.trim()).join(""));
+  const name =
+    takesName && scanner.take(AS) ? parseName(scanner) : normalized(written.map((line) => line.trim()).join(""));
   return { name, expression };
 }
 

@@ -39,15 +39,35 @@ test.each([
     '[due-date.day, row["Due Date"].day, wait.hours, count, up, twice]': [18, 18, 72, "5", "[[Other.md#Top]]", [1, 2]],
     "[mixed, words, empty, code]": [["a", "[[Other.md]]", "#t", true, "1 hour, 30 minutes"], "a, b", null, null],
     "[shared, own, due]": [2, null, null],
-    "[file.name, file.folder, file.ext, file.day, file.size]": ["Fern 2020-03-04", "Plants", "md", "2020-03-04", Buffer.byteLength(text)],
+    "[file.name, file.folder, file.ext, file.day, file.size]": [
+      "Fern 2020-03-04",
+      "Plants",
+      "md",
+      "2020-03-04",
+      Buffer.byteLength(text),
+    ],
     "file.cday = striptime(file.ctime) and file.mday = striptime(file.mtime)": true,
     "file.etags": ["#t", "#item", "#plant/fern", "#green"],
     "file.tags": ["#t", "#item", "#plant/fern", "#plant", "#green"],
-    "[file.aliases, file.frontmatter.wait, file.starred, [[Other]].file.starred]": [["Fern", "Café"], "3 days", false, true],
-    "[file.inlinks, file.outlinks]": [["[[Other.md]]"], ["[[Other.md#Top|Other > Top]]", "[[Other.md]]", "![[Other.md]]"]],
+    "[file.aliases, file.frontmatter.wait, file.starred, [[Other]].file.starred]": [
+      ["Fern", "Café"],
+      "3 days",
+      false,
+      true,
+    ],
+    "[file.inlinks, file.outlinks]": [
+      ["[[Other.md]]"],
+      ["[[Other.md#Top|Other > Top]]", "[[Other.md]]", "![[Other.md]]"],
+    ],
     "string(file.day) + null": "4.3.2020\\-",
     "file.lists[0].text": "item [shared:: 2] #item ![[Other]]\nmore ^blk",
-    'extract(file.lists[0], "task", "lineCount", "tags", "blockId", "annotated")': { task: false, lineCount: 2, tags: ["#item"], blockId: "blk", annotated: true },
+    'extract(file.lists[0], "task", "lineCount", "tags", "blockId", "annotated")': {
+      task: false,
+      lineCount: 2,
+      tags: ["#item"],
+      blockId: "blk",
+      annotated: true,
+    },
     "[meta(file.lists[0].link).subpath, meta(file.tasks[0].section).subpath]": ["blk", "Care daily"],
     "map(file.tasks, (t) => [t.line, t.parent, t.checked, t.completed, t.fullyCompleted, t.children.text])": [
       [19, 17, true, true, false, ["deeper"]],
@@ -60,7 +80,7 @@ test.each([
 });
 
 const SHELF = {
-  "A.md": "#book/sea [[B]] [[Gone]]\n\nrating:: 4\nby:: \"x\", \"y\"\n- [ ] a1\n- [x] a2 [rating:: 1]",
+  "A.md": '#book/sea [[B]] [[Gone]]\n\nrating:: 4\nby:: "x", "y"\n- [ ] a1\n- [x] a2 [rating:: 1]',
   "Café/B.md": '---\ntags: "book, old"\nrating: 9\nby: x\n---\n- [ ] b1',
   "Café/C.md": "---\nbroken: [\n---\n[[A]] #bookish",
   "Café.md": "",
@@ -95,10 +115,19 @@ test("commands apply in the order written", async () => {
     "LIST rating LIMIT 1 SORT rating DESC": [["[[A.md]]", 4]],
     "LIST rating SORT rating DESC LIMIT 1": [["[[Café/B.md]]", 9]],
     "TABLE WITHOUT ID file.name SORT rating, file.name DESC": [["Café"], ["C"], ["A"], ["B"]],
-    "TABLE sum(rows.rating) WHERE by FLATTEN by GROUP BY by": [["x", 13], ["y", 4]],
+    "TABLE sum(rows.rating) WHERE by FLATTEN by GROUP BY by": [
+      ["x", 13],
+      ["y", 4],
+    ],
     "TABLE rows.key GROUP BY rating AS r WHERE r GROUP BY true": [[true, [4, 9]]],
-    "TASK WHERE rating > 3": [["a1", " "], ["b1", " "]],
-    "TASK WHERE !completed GROUP BY file.name SORT key DESC": [["B", "b1", " "], ["A", "a1", " "]],
+    "TASK WHERE rating > 3": [
+      ["a1", " "],
+      ["b1", " "],
+    ],
+    "TASK WHERE !completed GROUP BY file.name SORT key DESC": [
+      ["B", "b1", " "],
+      ["A", "a1", " "],
+    ],
     'CALENDAR date(2020-01-01) FROM "A"': [["[[A.md]]", "2020-01-01"]],
     '```dataview\nLIST // all\nFROM "A"\n```': [["[[A.md]]"]],
   };

@@ -5,7 +5,12 @@ import type { Expression } from "../../../src/vault/dataview/syntax.js";
 import { VaultError } from "../../../src/vault/errors.js";
 
 const RUNS = { seed: 1, numRuns: 500 };
-const LEVELS = [["and", "or"], ["=", "!=", "<", "<=", ">", ">="], ["+", "-"], ["*", "/", "%"]];
+const LEVELS = [
+  ["and", "or"],
+  ["=", "!=", "<", "<=", ">", ">="],
+  ["+", "-"],
+  ["*", "/", "%"],
+];
 
 /** A tree, and how to write it with no more parentheses than it needs. */
 interface Written {
@@ -64,7 +69,8 @@ test("any expression comes back as the tree that it was written from, in any com
 });
 
 test("any text is a query or is refused with a position in it", () => {
-  const tokens = 'FROM WHERE SORT GROUP BY AS ( ) [ ] [[ ]] { } : , . " \\ ! - = => | # a 1 date( dur( true falſe // \n';
+  const tokens =
+    'FROM WHERE SORT GROUP BY AS ( ) [ ] [[ ]] { } : , . " \\ ! - = => | # a 1 date( dur( true falſe // \n';
   const piece = fc.oneof(fc.constantFrom(" ", ...tokens.split(" ")), fc.string({ unit: "binary", maxLength: 2 }));
   const property = fc.property(fc.constantFrom("TABLE ", "LIST ", "TASK ", ""), fc.array(piece), (type, pieces) => {
     const text = type + pieces.join("");
@@ -101,5 +107,7 @@ test.each([
 
 test("sort is a command, a field or a function by what follows it", () => {
   const counts = (text: string) => [parseQuery(text).columns.length, parseQuery(text).commands.length];
-  expect(["LIST SORT a", "LIST sort FROM #a", "LIST sort(a)", "LIST sort"].map(counts).join(" ")).toBe("0,1 1,0 1,0 1,0");
+  expect(["LIST SORT a", "LIST sort FROM #a", "LIST sort(a)", "LIST sort"].map(counts).join(" ")).toBe(
+    "0,1 1,0 1,0 1,0",
+  );
 });

@@ -51,7 +51,7 @@ export function define<const Parameters extends Parameter[]>(
       run.budget.scan(typeof value === "string" || Array.isArray(value) ? value.length : 0);
       given.push(value === null && isOptional ? undefined : value);
     }
-    return body(given as Arguments<Parameters>, run);
+    return run.budget.made(body(given as Arguments<Parameters>, run));
   }
 
   return { least: parameters.filter(({ isOptional }) => !isOptional).length, most: parameters.length, call };
