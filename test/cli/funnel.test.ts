@@ -1,23 +1,25 @@
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { SetupError } from "../../src/base/errors.js";
-import { packagePath } from "../../src/base/package.js";
 import { facadeOrigin } from "../../src/cli/funnel/facade-address.js";
 import { funnelOff, funnelOn } from "../../src/cli/funnel/funnel.js";
+import { funnelStatus } from "../../src/cli/funnel/status.js";
 import { MACOS_APP } from "../../src/cli/funnel/tailscale.js";
+import { parseSettings } from "../../src/cli/settings/schema.js";
+import { vaultgate } from "../support/command.js";
+import { KEY, NAME, serving, standInTailscale } from "../support/stand-ins.js";
 
-const NAME = "laptop.example.ts.net";
-const KEY = `${NAME}:443`;
 const ROOT_URL = `https://${NAME}`;
 const OTHER = { Proxy: "http://127.0.0.1:1" };
 
 let folder: string;
 let stateFile: string;
+let env: Record<string, string>;
+let setTailscale: (state: object) => void;
 let server: Server;
 let port: number;
 let origin: string;
@@ -25,14 +27,8 @@ let metadata: string;
 let told: string[];
 
 beforeEach(async () => {
-  folder = mkdtempSync(join(tmpdir(), "vaultgate-funnel-"));
-  stateFile = join(folder, "state.json");
-  writeFileSync(join(folder, "tailscale"), '#!/bin/sh\nexec "$STAND_IN_NODE" "$STAND_IN" "$@"\n', { mode: 0o755 });
-  vi.stubEnv("PATH", folder);
-  vi.stubEnv("STAND_IN_NODE", process.execPath);
-  vi.stubEnv("STAND_IN", packagePath("test/support/tailscale-stand-in.mjs"));
-  vi.stubEnv("STAND_IN_STATE", stateFile);
-  setTailscale({});
+  ({ folder, stateFile, env, setTailscale } = standInTailscale());
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
 
   server = createServer((request, response) => {
     response.end(request.url === "/.well-known/oauth-authorization-server" ? metadata : "");
@@ -47,16 +43,7 @@ beforeEach(async () => {
 afterEach(() => {
   server.close();
   vi.unstubAllEnvs();
-  rmSync(folder, { recursive: true });
 });
-
-function setTailscale(state: object): void {
-  writeFileSync(stateFile, JSON.stringify({ name: NAME, backend: "Running", config: null, ...state }));
-}
-
-function serving(handlers: object, reach: "public" | "tailnet") {
-  return { Web: { [KEY]: { Handlers: handlers } }, AllowFunnel: reach === "public" ? { [KEY]: true } : {} };
-}
 
 const config = () => JSON.parse(readFileSync(stateFile, "utf8")).config;
 const on = (publicUrl?: string) => funnelOn({ host: "127.0.0.1", port, publicUrl }, (line) => told.push(line));
@@ -223,6 +210,60 @@ describe("funnel off", () => {
   it("does not report success while a foreground Funnel may be serving the facade", async () => {
     setTailscale({ config: { Foreground: { session: { TCP: { 443: { HTTPS: true } } } } } });
     expect(await refusal(off)).toContain("another terminal holds port 443");
+  });
+
+  it("does not report success while another port publishes the facade", async () => {
+    const key = `${NAME}:8443`;
+    setTailscale({
+      config: { Web: { [key]: { Handlers: { "/": { Proxy: origin } } } }, AllowFunnel: { [key]: true } },
+    });
+    expect(await refusal(off)).toBe(
+      `${ROOT_URL}:8443/ still leads to Vaultgate. Remove it with "tailscale serve --https=8443 --set-path=/ off".`,
+    );
+  });
+});
+
+describe("funnel status", () => {
+  const variables = (url: string) => ({ CHATGPT_FACADE_PORT: `${port}`, CHATGPT_FACADE_PUBLIC_URL: url });
+  const status = (url = ROOT_URL, more = {}) => funnelStatus(parseSettings({ ...variables(url), ...more }));
+
+  it("lists what is served, and fails unless the facade is public", async () => {
+    const run = () => vaultgate(["funnel"], { ...env, ...variables(ROOT_URL) }).ended;
+    const handlers = { "/": { Proxy: origin }, "/m": { Text: "hello" } };
+    setTailscale({ config: serving(handlers, "public") });
+    expect(await run()).toMatchObject({
+      code: 0,
+      stdout: `Funnel is on. Connect to ${ROOT_URL}/mcp\n  ${ROOT_URL}/   public  Vaultgate\n  ${ROOT_URL}/m  public  files or text\n`,
+    });
+    setTailscale({ config: serving(handlers, "tailnet") });
+    expect(await run()).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^Funnel is off.*funnel on.*tailnet only/s),
+    });
+  });
+
+  it("names the paths that do not reach the facade", async () => {
+    setTailscale({ config: serving({ "/": { Proxy: origin }, "/mcp": OTHER }, "public") });
+    expect((await status()).gap?.cause).toBe(`Funnel does not pass /mcp on to Vaultgate at ${origin}.`);
+    setTailscale({ config: serving({ "/o": { Proxy: `${origin}/o` } }, "public") });
+    expect((await status(`${ROOT_URL}/o`)).gap?.cause).toContain("pass /.well-known/oauth-protected-resource/o, ");
+  });
+
+  it("finds what must not be public on any port, in the foreground too, and nothing else", async () => {
+    const [second, third] = [`${NAME}:8443`, `${NAME}:10000`];
+    const proxies = {
+      "/a": { Proxy: "http://localhost:3010/mcp" },
+      "/b": { Proxy: "https+insecure://127.0.0.1:27124" },
+    };
+    const session = { Web: { [second]: { Handlers: { ...proxies, "/c": OTHER } } }, AllowFunnel: { [second]: true } };
+    const raw = { TCP: { 10000: { TCPForward: `127.0.0.1:${port}` } }, AllowFunnel: { [third]: true } };
+    setTailscale({ config: { ...serving(proxies, "tailnet"), ...raw, Foreground: { session } } });
+    expect((await status()).dangers.map(({ fix }) => fix)).toEqual([
+      "Run tailscale serve --tcp=10000 off",
+      "Run tailscale serve --https=8443 --set-path=/a off",
+      "Run tailscale serve --https=8443 --set-path=/b off",
+    ]);
+    expect((await status(ROOT_URL, { MCP_HTTP_PORT: "4000" })).dangers).toHaveLength(2);
   });
 });
 

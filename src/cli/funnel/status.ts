@@ -28,7 +28,7 @@ export async function funnelStatus(settings: Settings): Promise<FunnelStatus> {
   const routes = site.routes.map((route) => ({ ...route, isFacade: leadsToFacade(route, origin) }));
   const dangers = routes.flatMap((route) => {
     const cause = route.isPublic && dangerOf(route, settings);
-    return cause ? [{ cause, fix: `Run ${removalCommand(route)}.` }] : [];
+    return cause ? [{ cause, fix: `Run ${removalCommand(route)}` }] : [];
   });
   return { nodeName, routes, gap: gapOf(site, nodeName, origin, facade.publicUrl), dangers };
 }

@@ -1,0 +1,199 @@
+import { execFile, spawnSync } from "node:child_process";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { packagePath } from "../../src/base/package.js";
+import { launchd } from "../../src/cli/service/launchd.js";
+import { ROTATE_AT_BYTES, rotatingLog } from "../../src/cli/service/log.js";
+import { systemd } from "../../src/cli/service/systemd.js";
+import { vaultgate } from "../support/command.js";
+import { ADMIN_SECRET, freePort } from "../support/facade.js";
+import { standIns } from "../support/stand-ins.js";
+import { makeVault, temporaryFolder } from "../support/vault.js";
+
+const ODD = `a b %h $HOME \${HOME} $$ & <x> "q" 'r' ; é`;
+const FILES = { linux: ".config/systemd/user/vaultgate.service", darwin: "Library/LaunchAgents/local.vaultgate.plist" };
+const has = (program: string) => !spawnSync(program, ["--version"]).error;
+
+/** A computer whose every path is awkward, with its own copy of Vaultgate, and a link to Node as Homebrew makes. */
+async function computer(platform: keyof typeof FILES, { state = {}, installedIn = "lib" } = {}) {
+  const managers = standIns("service-stand-in.mjs", ["systemctl", "loginctl", "launchctl", "tailscale"]);
+  writeFileSync(managers.stateFile, JSON.stringify(state));
+  const home = join(temporaryFolder(), ODD);
+  const [copy, bin, project] = [join(home, installedIn), join(home, "bin\\n"), join(home, "project")];
+  for (const folder of [copy, bin, project]) mkdirSync(folder, { recursive: true });
+  for (const name of ["dist", "package.json"]) cpSync(packagePath(name), join(copy, name), { recursive: true });
+  for (const name of ["node_modules", "migrations", ".well-known-templates"])
+    symlinkSync(packagePath(name), join(copy, name));
+  symlinkSync(process.execPath, join(bin, "node"));
+
+  const [port, vault] = [await freePort(), makeVault({ "Note.md": "" })];
+  const dotEnv = `OBSIDIAN_VAULT_PATH=${vault.root}\nCHATGPT_FACADE_PORT=${port}\nCHATGPT_FACADE_ADMIN_SECRET=${ADMIN_SECRET}\n`;
+  writeFileSync(join(project, ".env"), dotEnv);
+  const manager = () => JSON.parse(readFileSync(managers.stateFile, "utf8"));
+  onTestFinished(() => {
+    try {
+      process.kill(manager().pid, "SIGKILL");
+    } catch {
+      // It has ended, or never began.
+    }
+  });
+
+  const asPlatform = `--import=data:text/javascript,Object.defineProperty(process,"platform",{value:"${platform}"})`;
+  const env = { ...managers.env, PATH: `${managers.folder}:${bin}`, HOME: home, VAULTGATE_STATE_DIR: "~/state" };
+  async function run(args: string, more = {}, cwd = project) {
+    const command = [asPlatform, join(copy, "dist/cli/main.js"), ...args.split(" ")];
+    const {
+      code = 0,
+      stdout,
+      stderr,
+    } = await promisify(execFile)(process.execPath, command, {
+      cwd,
+      env: { ...env, ...more },
+    }).catch((error) => error);
+    return { code, said: stdout + stderr };
+  }
+  const isUp = () =>
+    fetch(`http://127.0.0.1:${port}/health`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  return { home, bin, project, vault, port, run, isUp, manager, file: join(home, FILES[platform]) };
+}
+
+const said = (code: number, text: string) => ({ code, said: expect.stringContaining(text) });
+
+describe.skipIf(process.platform === "win32")("the service", () => {
+  test.each(["linux", "darwin"] as const)("on %s, runs from awkward paths, reinstalls and goes", async (platform) => {
+    const { run, isUp, manager, file, home, bin } = await computer(platform);
+    expect(await run("service install")).toEqual(said(0, "Vaultgate is running in the background."));
+    const [{ pid }, text] = [manager(), readFileSync(file, "utf8")];
+    expect([await isUp(), existsSync(join(home, "state/oauth.db")), text.includes(ADMIN_SECRET)]).toEqual([
+      true,
+      true,
+      false,
+    ]);
+    expect(manager().lingers).toBe(platform === "linux" || undefined);
+
+    expect((await run("service install")).code).toBe(0);
+    expect([await isUp(), manager().pid === pid, readFileSync(file, "utf8")]).toEqual([true, false, text]);
+    const status = JSON.parse((await run("service status --json")).said);
+    expect(status).toMatchObject({
+      state: "running",
+      node: join(bin, "node"),
+      folder: join(home, "project"),
+      problems: [],
+    });
+    expect(statSync(status.log).mode & 0o077).toBe(0);
+
+    rmSync(join(bin, "node"));
+    expect(await run("service")).toEqual(
+      said(1, `${join(bin, "node")}, which has gone. Run vaultgate service install`),
+    );
+    expect(await run("service uninstall")).toEqual(said(0, "stopped and removed"));
+    expect([await isUp(), existsSync(file), manager().enabled]).toEqual([false, false, undefined]);
+    expect(await run("service uninstall")).toEqual(said(0, "not installed"));
+  });
+
+  test("a start that fails says why, also while the settings are invalid, and a restart mends it", async () => {
+    const { run, vault, project, home } = await computer("linux", { state: { deniesLinger: true } });
+    rmSync(vault.root, { recursive: true });
+    const installed = await run("service install");
+    expect(installed).toEqual(said(1, `tries again every 15 seconds. The vault ${vault.root} does not exist.`));
+    expect(installed.said).toContain("sudo loginctl enable-linger");
+    const { said: report } = await run("service status", { CHATGPT_FACADE_PORT: "x" });
+    expect(report).toMatch(/last start failed. The vault .* does not exist.*CHATGPT_FACADE_PORT has to be/s);
+
+    mkdirSync(vault.root);
+    expect(await run("service restart", {}, home)).toEqual(said(0, "is running"));
+    expect(await run("doctor")).toEqual(said(0, "WARN  Service         running"));
+    const elsewhere = await run("service install", { VAULTGATE_STATE_DIR: saved(home, vault.root) }, home);
+    expect(elsewhere).toEqual(said(1, `The installed service reads ${project}/.env.`));
+  });
+
+  test("settings that only the terminal has are named, without their values, and nothing is installed", async () => {
+    const { run, file, port } = await computer("linux");
+    const harmless = {
+      CHATGPT_FACADE_PORT: `${port}`,
+      MCP_LOG_LEVEL: "info",
+      MCP_AUTH_KEY: "k",
+      TZ: "Asia/Tokyo",
+      EDITOR: "vi",
+    };
+    const given = { ...harmless, VAULTGATE_HIDDEN_FOLDERS: "Diary", OBSIDIAN_VAULT_WORK: "/work" };
+    const refusal = await run("service install", given);
+    expect(refusal).toEqual(said(1, "this terminal's VAULTGATE_HIDDEN_FOLDERS, OBSIDIAN_VAULT_WORK. Put"));
+    expect([refusal.said.includes("Diary"), existsSync(file)]).toEqual([false, false]);
+    expect((await run("service install --ignore-environment", given)).code).toBe(0);
+    expect(readFileSync(file, "utf8")).toContain('Environment="TZ=Asia/Tokyo"');
+  });
+
+  test.each([
+    [{ installedIn: ".npm/_npx/0a1b/node_modules/vaultgate" }, "in the cache of npx"],
+    [{ state: { failure: "Failed to connect to bus: No medium found" } }, "No medium found. This needs systemd"],
+  ])("with %j, nothing is installed", async (options, message) => {
+    const { run, file } = await computer("linux", options);
+    expect([await run("service install"), existsSync(file)]).toEqual([said(1, message), false]);
+  });
+});
+
+/** A state folder with saved settings. */
+function saved(home: string, vault: string): string {
+  writeFileSync(join(home, "state/settings.json"), JSON.stringify({ OBSIDIAN_VAULT_PATH: vault }));
+  return join(home, "state");
+}
+
+const LAUNCH = { command: [`/${ODD}\\/node`, "service", `${ODD} `], environment: { TZ: `${ODD}\\` } };
+
+test.each([systemd, launchd])("%o reads back the command that it wrote", (make) => {
+  expect(make().commandIn(make().describe(LAUNCH))).toEqual(LAUNCH.command);
+});
+
+test.skipIf(!has("systemd-analyze"))("systemd finds no fault in the unit", () => {
+  const folder = temporaryFolder();
+  const file = join(folder, "vaultgate.service");
+  writeFileSync(file, systemd().describe(LAUNCH));
+  const env = { PATH: process.env.PATH, HOME: folder, XDG_RUNTIME_DIR: folder };
+  const { status, stderr } = spawnSync("systemd-analyze", ["verify", "--user", file], { env, encoding: "utf8" });
+  expect([status, stderr.includes("vaultgate")]).toEqual([0, false]);
+});
+
+test.skipIf(!has("python3"))("a parser of property lists reads what was meant", () => {
+  const script = "import json, plistlib, sys; json.dump(plistlib.loads(sys.stdin.buffer.read()), sys.stdout)";
+  expect(JSON.parse(`${spawnSync("python3", ["-c", script], { input: launchd().describe(LAUNCH) }).stdout}`)).toEqual({
+    Label: "local.vaultgate",
+    ProgramArguments: LAUNCH.command,
+    EnvironmentVariables: LAUNCH.environment,
+    RunAtLoad: true,
+    KeepAlive: { SuccessfulExit: false },
+    ThrottleInterval: 15,
+  });
+});
+
+test("the log keeps four files, newest first, and outlives being deleted", () => {
+  const folder = join(temporaryFolder(), "logs");
+  const log = rotatingLog(join(folder, "log"));
+  log.write("deleted");
+  rmSync(folder, { recursive: true });
+  for (const letter of "abcdef") log.write(letter.repeat(ROTATE_AT_BYTES));
+  const kept = readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")[0]]);
+  expect(Object.fromEntries(kept)).toEqual({ log: "f", "log.1": "e", "log.2": "d", "log.3": "c" });
+});
+
+test("with no folder given, it reads no .env, and logs what stopped it", async () => {
+  const home = temporaryFolder();
+  writeFileSync(join(home, ".env"), "CHATGPT_FACADE_PORT=x\n");
+  expect((await vaultgate(["service", "run", "--log", "logs/log"], {}, home).ended).code).toBe(1);
+  expect(JSON.parse(readFileSync(join(home, "logs/log"), "utf8")).reason).toMatch(/^No vault/);
+});
