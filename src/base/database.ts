@@ -37,15 +37,19 @@ export function openDurableDatabase(file: string, name: "oauth" | "history"): Da
     const { size } = statSync(file);
     if (size === 0) throw new Error("it is empty. Restore it, or delete it to start afresh");
     db = openSharedDatabase(file);
-    if (size <= MAX_CHECKED_BYTES && db.pragma("quick_check(1)", { simple: true }) !== "ok") {
-      throw new Error("it is damaged. Restore it, or move it away to start afresh");
-    }
+    checkIntact(db, size);
     db.pragma("synchronous = FULL");
     migrate(db, packagePath(`migrations/${name}`));
     return db;
   } catch (error) {
     db?.close();
     throw new SetupError(`Cannot open the ${name} database at ${file}: ${errorMessage(error)}.`, { cause: error });
+  }
+}
+
+export function checkIntact(db: Database, bytes: number): void {
+  if (bytes <= MAX_CHECKED_BYTES && db.pragma("quick_check(1)", { simple: true }) !== "ok") {
+    throw new Error("it is damaged. Restore it, or move it away to start afresh");
   }
 }
 

@@ -6,9 +6,11 @@ import * as oauth from "oauth4webapi";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import { isLoopbackHost } from "../base/loopback.js";
 import { READ, SCOPES, type Scope, WRITE } from "../base/scopes.js";
+import { DECLINE_REFRESH, LOGIN_NAME } from "../oauth/own-commands.js";
 import { scopeNamed, shortScope } from "../owner/scope-names.js";
 import { visible } from "../owner/visible.js";
-import { publicUrlOf } from "./settings/addresses.js";
+import { approveLocally, beginSignIn, httpOptions, type OwnerApproval, type Send } from "./oauth-client.js";
+import { localUrlOf, publicUrlOf } from "./settings/addresses.js";
 import { knownAdminSecret } from "./settings/admin-secret.js";
 import type { Settings } from "./settings/schema.js";
 
@@ -21,7 +23,7 @@ export interface LoginOptions {
   /** By default read and write, as far as the facade allows them. */
   scopes?: string[];
   /** With it, the consent form is submitted without a browser. */
-  adminSecret?: string;
+  owner?: OwnerApproval;
   tell(line: string): void;
 }
 
@@ -30,10 +32,10 @@ export async function run(args: string[], settings: Settings): Promise<void> {
   const { values } = parseArgs({ args, options });
   const own = publicUrlOf(settings);
   const url = values.url?.replace(/(\/mcp)?\/*$/, "") ?? own;
-  // This machine's secret goes to this machine's facade only.
   const adminSecret = url === own && !values.browser ? knownAdminSecret(settings) : undefined;
+  const owner = adminSecret === undefined ? undefined : { adminSecret, localUrl: localUrlOf(settings) };
   const scopes = values.scope?.match(/[^\s,]+/g) ?? undefined;
-  console.log(await login({ url, scopes, adminSecret, tell: console.error }));
+  console.log(await login({ url, scopes, owner, tell: console.error }));
 }
 
 /** Signs in as any other client does, and gives the access token. */
@@ -65,65 +67,24 @@ function parseScope(name: string): Scope {
   throw new SetupError(`There is no scope "${name}". The scopes are ${SCOPES.map(shortScope).join(", ")}.`);
 }
 
-async function signIn(issuer: URL, listener: Server, scopes: Scope[], options: LoginOptions): Promise<string> {
-  const { adminSecret, tell } = options;
-  const http = {
-    [oauth.allowInsecureRequests]: issuer.protocol === "http:",
-    signal: () => AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-  };
+const send: Send = (url, init) =>
+  fetch(url, { ...init, redirect: "manual", signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+
+async function signIn(issuer: URL, listener: Server, scopes: Scope[], { owner, tell }: LoginOptions): Promise<string> {
   // The OpenID form lies under the issuer's own path, so it works behind a proxy that passes on nothing else.
-  const server = await oauth.processDiscoveryResponse(issuer, await oauth.discoveryRequest(issuer, http));
-  const page = new URL(server.authorization_endpoint ?? "", issuer);
-  if (page.origin !== issuer.origin) throw new Error(`its consent page is on another site, ${page.origin}.`);
+  const discovery = await oauth.discoveryRequest(issuer, httpOptions(issuer.href, send));
+  const server = await oauth.processDiscoveryResponse(issuer, discovery);
+  const { origin } = new URL(server.authorization_endpoint ?? "", issuer);
+  if (origin !== issuer.origin) throw new Error(`its consent page is on another site, ${origin}.`);
 
   const redirectUri = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
-  const metadata = { client_name: "vaultgate login", redirect_uris: [redirectUri], token_endpoint_auth_method: "none" };
-  const client = await oauth.processDynamicClientRegistrationResponse(
-    await oauth.dynamicClientRegistrationRequest(server, metadata, http),
-  );
-
-  const verifier = oauth.generateRandomCodeVerifier();
-  const state = oauth.generateRandomState();
-  page.search = `${new URLSearchParams({
-    response_type: "code",
-    client_id: client.client_id,
-    redirect_uri: redirectUri,
-    scope: scopes.join(" "),
-    state,
-    code_challenge: await oauth.calculatePKCECodeChallenge(verifier),
-    code_challenge_method: "S256",
-    resource: server.issuer,
-  })}`;
-  if (adminSecret === undefined) tell(`Open this address in a browser on this computer, and approve: ${page.href}`);
-  const callback = await (adminSecret === undefined
-    ? awaitCallback(listener, state)
-    : approve(page, scopes, adminSecret));
-
-  const outcome = oauth.validateAuthResponse(server, client, callback, state);
-  const tokens = await oauth.processAuthorizationCodeResponse(
-    server,
-    client,
-    await oauth.authorizationCodeGrantRequest(server, client, oauth.None(), outcome, redirectUri, verifier, http),
-  );
+  const terms = { name: LOGIN_NAME, redirectUri, scopes, resource: server.issuer };
+  const { page, state, redeem } = await beginSignIn(server, terms, send);
+  if (!owner) tell(`Open this address in a browser on this computer, and approve: ${page.href}`);
+  const callback = await (owner ? approveLocally(page, terms, owner, send) : awaitCallback(listener, state));
+  const tokens = await redeem(callback, { [DECLINE_REFRESH]: "true" });
   tell(`Signed in with ${visible(tokens.scope ?? "")}, for ${tokens.expires_in} seconds.`);
   return tokens.access_token;
-}
-
-/** Sends the consent form. Its redirect is read and never followed, so the secret reaches no other address. */
-async function approve(page: URL, scopes: string[], adminSecret: string): Promise<URL> {
-  const form = new URLSearchParams({ request: page.search.slice(1), admin_secret: adminSecret, decision: "approve" });
-  for (const scope of scopes) form.append("scope", scope);
-  const reply = await fetch(page.origin + page.pathname, {
-    method: "POST",
-    body: form,
-    redirect: "manual",
-    signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-  });
-  await reply.body?.cancel();
-  if (reply.status === 303) return new URL(reply.headers.get("location") ?? "", page);
-  if (reply.status === 403) throw new Error("the admin secret is wrong. Use the one that the facade was started with.");
-  if (reply.status === 429) throw new Error("too many wrong secrets have been tried. Try again in ten minutes.");
-  throw new Error(`its consent page answered with status ${reply.status}.`);
 }
 
 function awaitCallback(listener: Server, state: string): Promise<URL> {

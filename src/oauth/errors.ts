@@ -1,4 +1,4 @@
-type OAuthErrorCode =
+export type OAuthErrorCode =
   | "access_denied"
   | "invalid_client"
   | "invalid_client_metadata"

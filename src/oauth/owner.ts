@@ -35,7 +35,7 @@ export function createSecretCheck(context: Context) {
   };
 }
 
-function isKnownBrowser({ db, now }: Context, token: string): boolean {
+export function isKnownBrowser({ db, now }: Context, token: string): boolean {
   return !!db.prepare("SELECT 1 FROM known_browsers WHERE hash = ? AND expires_at > ?").get(sha256(token), now());
 }
 

@@ -6,10 +6,11 @@ import type { AuthenticatedClient } from "./client-authentication.js";
 import { type Context, SECOND } from "./context.js";
 import { OAuthError } from "./errors.js";
 import { findLiveGrant, type Grant, revokeGrant } from "./grants.js";
-import { optionalParam, type Params, requiredParam } from "./params.js";
+import { DECLINE_REFRESH } from "./own-commands.js";
+import { optionalParam, type Params, repeatedParam, requiredParam } from "./params.js";
 import { checkResource } from "./resource.js";
 import { parseScopes } from "./scopes.js";
-import { issueTokens, type TokenResponse } from "./tokens.js";
+import { issueAccessToken, issueRefreshToken, type TokenResponse } from "./tokens.js";
 
 const ISSUES_PER_GRANT = 300;
 
@@ -33,7 +34,10 @@ export function createRedeemer(context: Context) {
     if (waitMs > 0)
       throw new OAuthError("temporarily_unavailable", "Too many refreshes. Use the access token you have.", waitMs);
     issues.spend(outcome.grant.id);
-    return issueTokens(context, outcome.grant, outcome.narrowedTo);
+    const tokens = issueAccessToken(context, outcome.grant, outcome.narrowedTo);
+    // Clients that need a refresh token do not always ask for `offline_access`, so only declining it counts.
+    if (params[DECLINE_REFRESH] === "true") return tokens;
+    return { ...tokens, refresh_token: issueRefreshToken(context, outcome.grant) };
   });
 
   return (client: AuthenticatedClient, params: Params): TokenResponse => {
@@ -45,6 +49,17 @@ export function createRedeemer(context: Context) {
     if (result instanceof OAuthError) throw result;
     return result;
   };
+}
+
+/** The grant whose code or refresh token a request holds, whether or not that is still good. */
+export function grantBehind({ db }: Context, params: Params): { grantId: string; clientId: string } | undefined {
+  const [secret = ""] = [...repeatedParam(params, "code"), ...repeatedParam(params, "refresh_token")];
+  return db
+    .prepare<{ hash: Buffer }, { grantId: string; clientId: string }>(
+      `SELECT id AS grantId, client_id AS clientId FROM grants WHERE id IN (
+         SELECT grant_id FROM codes WHERE hash = :hash UNION SELECT grant_id FROM refresh_tokens WHERE hash = :hash)`,
+    )
+    .get({ hash: sha256(secret) });
 }
 
 const redeemCode: Redemption = (context, client, params) => {

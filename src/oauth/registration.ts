@@ -19,7 +19,7 @@ export function createRegistrar(context: Context) {
   const byNetwork = createAllowance(STORED_PER_NETWORK, context.now);
   const inAll = createAllowance(STORED_IN_ALL, context.now);
 
-  return (body: unknown, network: string): object => {
+  return (body: unknown, network: string) => {
     const { metadata, method } = parseRegistration(body);
     const secret = metadata.authMethods.includes("client_secret") ? randomSecret() : undefined;
     const secretHash = secret ? sha256(secret) : undefined;

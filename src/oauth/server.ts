@@ -9,10 +9,12 @@ import { fetchPublicDocument } from "./fetch-document.js";
 import { type GrantBook, grantBook } from "./grant-book.js";
 import { startHousekeeping } from "./housekeeping.js";
 import { createSecretCheck, rememberBrowser, type Visitor } from "./owner.js";
-import { requiredParam } from "./params.js";
-import { createRedeemer } from "./redemption.js";
+import { repeatedParam, requiredParam } from "./params.js";
+import { createRedeemer, grantBehind } from "./redemption.js";
 import { createRegistrar } from "./registration.js";
 import { commonScopes } from "./scopes.js";
+import { createStoppedSignIns, type StoppedSignIns } from "./stopped-sign-ins.js";
+import { createStoreCheck } from "./store-health.js";
 import { createTokenVerifier, revokeToken, type TokenResponse } from "./tokens.js";
 
 /** Stand-ins for the clock and the network, for tests. */
@@ -23,6 +25,9 @@ export interface AuthorizationServer {
   readonly settings: OAuthSettings;
   readonly consent: ReturnType<typeof createConsent>;
   readonly grants: GrantBook;
+  readonly stops: StoppedSignIns;
+  /** False once the database on disk is damaged, or is no longer the one in use. */
+  isStoreSound(): boolean;
   /** For the owner's own routes. Wrong secrets on the public consent page do not count here. */
   readonly checkSecret: ReturnType<typeof createSecretCheck>;
   rememberBrowser(visitor: Visitor): string;
@@ -52,10 +57,40 @@ export function openAuthorizationServer(
   const redeem = createRedeemer(context);
   const housekeeping = startHousekeeping(context);
   const grants = grantBook(context);
+  const stops = createStoppedSignIns(context);
+  const registrar = createRegistrar(context);
+
+  function register(body: unknown, network: string): object {
+    try {
+      const registration = registrar(body, network);
+      stops.passed({ network }, "register");
+      stops.registered({ clientId: registration.client_id, network });
+      return registration;
+    } catch (error) {
+      stops.refused({ network }, "register", error);
+      throw error;
+    }
+  }
+
+  async function token(request: ClientRequest): Promise<TokenResponse> {
+    const { params, network } = request;
+    const step = params.grant_type === "refresh_token" ? "refresh" : "token";
+    const attempt = { clientId: repeatedParam(params, "client_id")[0], network, ...grantBehind(context, params) };
+    try {
+      const tokens = redeem(await authenticateClient(request), params);
+      stops.passed(attempt, step);
+      return tokens;
+    } catch (error) {
+      stops.refused(attempt, step, error);
+      throw error;
+    }
+  }
 
   return {
     settings: context.settings,
-    consent: createConsent(context, directory),
+    consent: createConsent(context, directory, stops),
+    stops,
+    isStoreSound: createStoreCheck(context),
     grants: {
       ...grants,
       list() {
@@ -67,8 +102,8 @@ export function openAuthorizationServer(
     checkSecret: createSecretCheck(context),
     rememberBrowser: (visitor) => rememberBrowser(context, visitor),
     now: context.now,
-    register: createRegistrar(context),
-    token: async (request) => redeem(await authenticateClient(request), request.params),
+    register,
+    token,
     async revoke(request) {
       revokeToken(context, await authenticateClient(request), requiredParam(request.params, "token"));
     },

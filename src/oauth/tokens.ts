@@ -13,39 +13,46 @@ export interface TokenResponse {
   access_token: string;
   token_type: "Bearer";
   expires_in: number;
-  refresh_token: string;
+  refresh_token?: string;
   scope: string;
 }
 
-/** There is always a refresh token, since clients that need one do not always ask for `offline_access`. */
-export function issueTokens({ db, now, settings }: Context, grant: Grant, narrowedTo?: Scope[]): TokenResponse {
-  const accessToken = randomSecret();
-  const refreshToken = randomSecret();
+export function issueAccessToken(context: Context, grant: Grant, narrowedTo?: Scope[]): TokenResponse {
+  const { db, now, settings } = context;
+  const token = randomSecret();
   db.prepare("INSERT INTO access_tokens (hash, grant_id, scopes, expires_at) VALUES (?, ?, ?, ?)").run(
-    sha256(accessToken),
+    sha256(token),
     grant.id,
     narrowedTo?.join(" "),
     now() + settings.tokenTtlSeconds * SECOND,
   );
+  keepNewest(context, grant, "access_tokens", "expires_at DESC");
+  return {
+    access_token: token,
+    token_type: "Bearer",
+    expires_in: settings.tokenTtlSeconds,
+    scope: commonScopes(settings.scopes, parseScopes(grant.scopes), narrowedTo ?? settings.scopes).join(" "),
+  };
+}
+
+export function issueRefreshToken(context: Context, grant: Grant): string {
+  const { db, now, settings } = context;
+  const token = randomSecret();
   db.prepare("INSERT INTO refresh_tokens (hash, grant_id, generation, expires_at) VALUES (?, ?, ?, ?)").run(
-    sha256(refreshToken),
+    sha256(token),
     grant.id,
     grant.generation,
     now() + settings.refreshTokenTtlSeconds * SECOND,
   );
-  const newestFirst = { access_tokens: "expires_at DESC", refresh_tokens: "generation DESC, expires_at DESC" };
-  for (const [table, order] of Object.entries(newestFirst))
-    db.prepare(
-      `DELETE FROM ${table} WHERE hash IN (
-         SELECT hash FROM ${table} WHERE grant_id = ? ORDER BY ${order} LIMIT -1 OFFSET ${TOKENS_KEPT_PER_GRANT})`,
-    ).run(grant.id);
-  return {
-    access_token: accessToken,
-    token_type: "Bearer",
-    expires_in: settings.tokenTtlSeconds,
-    refresh_token: refreshToken,
-    scope: commonScopes(settings.scopes, parseScopes(grant.scopes), narrowedTo ?? settings.scopes).join(" "),
-  };
+  keepNewest(context, grant, "refresh_tokens", "generation DESC, expires_at DESC");
+  return token;
+}
+
+function keepNewest({ db }: Context, grant: Grant, table: string, newestFirst: string): void {
+  db.prepare(
+    `DELETE FROM ${table} WHERE hash IN (
+       SELECT hash FROM ${table} WHERE grant_id = ? ORDER BY ${newestFirst} LIMIT -1 OFFSET ${TOKENS_KEPT_PER_GRANT})`,
+  ).run(grant.id);
 }
 
 /** Runs for every request: one indexed read and no cache, so that what any process revokes or limits counts at once. */

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { NOTES, startConsole } from "../admin/support.js";
 import { useBrowser } from "../support/browser.js";
 import { ADMIN_SECRET } from "../support/facade.js";
+import { register } from "../support/oauth.js";
 import { serve } from "../support/proxy.js";
 
 const newPage = useBrowser();
@@ -60,7 +61,7 @@ test("markup in names, paths and notes stays text on every page", async () => {
   const markup = `"'></textarea></bdi></pre><img src=x><script>document.title=1</script>&amp;`;
   const folder = `"'><img src=x>&amp;`;
   const path = `${folder}/<b>.md`;
-  const { page, client, vault, button } = await openConsole({ name: markup, files: { [path]: "Old.\n" } });
+  const { page, client, vault, button, url } = await openConsole({ name: markup, files: { [path]: "Old.\n" } });
   const expectText = async (selector: string, text: string) => {
     expect(await page.locator(selector).first().textContent()).toContain(text);
     expect(await page.locator("script, img, b").count()).toBe(0);
@@ -72,6 +73,9 @@ test("markup in names, paths and notes stays text on every page", async () => {
   for (const place of ["#clients h3", "#clients .folder", "#writes small", "#refusals h3"])
     await expectText(place, markup);
   await expectText("#writes h3", path);
+  await register(url, { client_name: markup });
+  await page.reload();
+  await expectText("#sign-ins h3", markup);
   await expectText("ins", `+ ${markup}\\u{202e}`);
   await expectText("del", "- Old.");
 

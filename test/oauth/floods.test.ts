@@ -46,7 +46,8 @@ function openServer() {
     const step = await server.consent.decide(Object.fromEntries(new URL(page).searchParams), form, visitor);
     const code = new URL((step as { location: string }).location).searchParams.get("code") ?? "";
     const first = await token({ grant_type: "authorization_code", client_id, code, code_verifier: verifier });
-    const refresh = ({ refresh_token } = first) => token({ grant_type: "refresh_token", client_id, refresh_token });
+    const refresh = ({ refresh_token = "" } = first) =>
+      token({ grant_type: "refresh_token", client_id, refresh_token });
     return refresh;
   }
   return { server, clock, newClient, count, connect };

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { SetupError } from "../../src/base/errors.js";
 import { DANGEROUS_WRITE, READ, WRITE } from "../../src/base/scopes.js";
 import { type LoginOptions, login } from "../../src/cli/login.js";
+import { startConsole } from "../admin/support.js";
 import { ADMIN_SECRET, freePort } from "../support/facade.js";
 import { type Fields, submitConsent } from "../support/oauth.js";
 import { startOAuth } from "../support/oauth-facade.js";
@@ -14,7 +15,7 @@ async function failureOf(pending: Promise<string>): Promise<string> {
 }
 
 const unaided = (url: string, options?: Partial<LoginOptions>) =>
-  login({ url, adminSecret: ADMIN_SECRET, tell() {}, ...options });
+  login({ url, owner: { localUrl: url.replace(/\/$/, ""), adminSecret: ADMIN_SECRET }, tell() {}, ...options });
 
 /** Plays the owner, who opens the address that is printed. A stray request reaches the callback first. */
 function inBrowser(url: string, form: Fields): Promise<string> {
@@ -68,7 +69,9 @@ test("the wait for the owner has an end", async () => {
 
 test("a wrong secret is reported", async () => {
   const { url } = await startOAuth();
-  expect(await failureOf(unaided(url, { adminSecret: "wrong" }))).toContain("the admin secret is wrong");
+  expect(await failureOf(unaided(url, { owner: { localUrl: url, adminSecret: "wrong" } }))).toContain(
+    "the admin secret is wrong",
+  );
 });
 
 test("a facade that is not running is reported", async () => {
@@ -99,4 +102,24 @@ test("the secret is not sent to another origin that the metadata names", async (
       .end(JSON.stringify({ issuer: url, authorization_endpoint: elsewhere })),
   );
   expect([await failureOf(unaided(url)), requests]).toEqual([expect.stringContaining("is on another site"), 0]);
+});
+
+test("the secret goes neither to another facade at the public URL, nor to another program on the local port", async () => {
+  const [own, other] = [await startOAuth(), await startOAuth()];
+  const methods: unknown[] = [];
+  const program = await serve(({ method }, reply) => reply.end(`${methods.push(method)}`));
+  for (const localUrl of [own.url, program, `http://127.0.0.1:${await freePort()}`]) {
+    const owner = { localUrl, adminSecret: ADMIN_SECRET };
+    expect(await failureOf(unaided(other.url, { owner }))).toContain("the admin secret was not sent");
+  }
+  expect([other.rows("SELECT id FROM grants"), own.rows("SELECT id FROM grants"), methods]).toEqual([[], [], ["GET"]]);
+});
+
+test("its grant is listed as connected only as long as its token works", async () => {
+  const facade = await startConsole();
+  await unaided(facade.url);
+  const isListed = async () => (await facade.admin()).text.includes("vaultgate login");
+  expect([await isListed(), facade.rows("SELECT * FROM refresh_tokens")]).toEqual([true, []]);
+  facade.advance(3_600_000);
+  expect(await isListed()).toBe(false);
 });

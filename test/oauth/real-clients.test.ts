@@ -171,7 +171,11 @@ describe.each(Object.entries(PLACES))("%s", (_, start) => {
 
   test("login gets a token unaided", async () => {
     const facade = await start();
-    const access_token = await login({ url: facade.url, adminSecret: ADMIN_SECRET, tell() {} });
+    const access_token = await login({
+      url: facade.url,
+      owner: { localUrl: facade.origin, adminSecret: ADMIN_SECRET },
+      tell() {},
+    });
     expect(await facade.statusOf({ access_token })).toBe(200);
   });
 });

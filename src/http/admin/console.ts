@@ -1,6 +1,7 @@
 import type { FastifyError, FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { HTTP_STATUS } from "../../actions/envelope.js";
+import type { StoppedSignIn } from "../../oauth/stopped-sign-ins.js";
 import { closuresOf, settleVault } from "../../owner/closures.js";
 import { connectedGrant, limitGrant } from "../../owner/grants.js";
 import { ownerHistory } from "../../owner/history.js";
@@ -11,9 +12,10 @@ import { sendPage } from "../pages/page.js";
 import { bodyParams } from "../requests.js";
 import { readClientForm } from "./client-form.js";
 import { clientPage } from "./pages/client.js";
-import { NOTICES, type Place, problemPage } from "./pages/frame.js";
+import { NOTICES, type Place, problemPage, type View } from "./pages/frame.js";
 import { overviewPage } from "./pages/overview.js";
 import { writePage } from "./pages/timeline.js";
+import type { VaultReport } from "./pages/vaults.js";
 
 const WRITES_PER_PAGE = 15;
 
@@ -25,12 +27,14 @@ const overviewQuery = z.object({
     .catch(undefined),
 });
 
+export type ServerStatus = View["server"] & { vaults: VaultReport[]; stops: StoppedSignIn[] };
+
 type ById = { Params: { id: string } };
 
 /** The console's pages and buttons. The scope's hooks must have established that the owner is asking. */
 export function consoleRoutes(app: FastifyInstance, facade: Facade, placeOf: (request: FastifyRequest) => Place): void {
   const { vaults, audit, ceiling, publicUrl } = facade;
-  const { grants: book, settings, now } = facade.oauth;
+  const { grants: book, settings, stops, now } = facade.oauth;
   const history = ownerHistory(vaults, audit);
   const server = { publicUrl, ceiling, scopes: settings.scopes };
   const viewOf = (request: FastifyRequest) => ({ ...placeOf(request), server, grants: book.list(), now: now() });
@@ -51,7 +55,16 @@ export function consoleRoutes(app: FastifyInstance, facade: Facade, placeOf: (re
       recentRefusals(audit),
     ]);
     const timeline = { writes: writes.slice(0, WRITES_PER_PAGE), hasOlder: writes.length > WRITES_PER_PAGE, before };
-    return sendPage(reply, 200, overviewPage(view, { reports, closures, timeline, refusals, done }));
+    return sendPage(
+      reply,
+      200,
+      overviewPage(view, { reports, closures, timeline, refusals, stops: stops.list(), done }),
+    );
+  });
+
+  // For vaultgate doctor.
+  app.get("/status", async (): Promise<ServerStatus> => {
+    return { ...server, vaults: await vaults.report(), stops: stops.list() };
   });
 
   app.get<ById>("/clients/:id", (request, reply) => {

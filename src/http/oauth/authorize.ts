@@ -1,10 +1,10 @@
 import { type ParsedUrlQueryInput, parse as parseQuery, stringify as stringifyQuery } from "node:querystring";
 import cookie from "@fastify/cookie";
 import type { FastifyError, FastifyInstance, FastifyReply } from "fastify";
-import type { ConsentStep } from "../../oauth/consent.js";
+import { attemptOf, type ConsentStep } from "../../oauth/consent.js";
 import { SECOND } from "../../oauth/context.js";
 import { KNOWN_BROWSER_MS } from "../../oauth/owner.js";
-import { requiredParam } from "../../oauth/params.js";
+import { repeatedParam, requiredParam } from "../../oauth/params.js";
 import type { AuthorizationServer } from "../../oauth/server.js";
 import { sendPage } from "../pages/page.js";
 import { refuseSecret } from "../pages/secret-refusal.js";
@@ -52,11 +52,16 @@ export async function authorizeRoutes(app: FastifyInstance, oauth: Authorization
   );
 
   app.post("/authorize", { bodyLimit: BODY_LIMIT }, async (request, reply) => {
+    const { origin } = request.headers;
+    const [form, visitor] = [bodyParams(request), visitorOf(request, BROWSER_COOKIE)];
     // Another site cannot know the secret, but it could use up the owner's tries from the owner's own browser.
-    if ((request.headers.origin ?? endpoint.origin) !== endpoint.origin)
-      return sendPage(reply, 403, problemPage(`This form works only on ${endpoint.origin}.`));
-    const form = bodyParams(request);
+    if ((origin ?? endpoint.origin) !== endpoint.origin) {
+      const refusal = `This form works only on ${endpoint.origin}.`;
+      const attempt = attemptOf(parseQuery(repeatedParam(form, "request")[0] ?? ""), visitor);
+      oauth.stops.stopped(attempt, { step: "consent", code: "other_origin", refusal });
+      return sendPage(reply, 403, problemPage(refusal));
+    }
     const query = requiredParam(form, "request");
-    return answer(reply, await consent.decide(parseQuery(query), form, visitorOf(request, BROWSER_COOKIE)), query);
+    return answer(reply, await consent.decide(parseQuery(query), form, visitor, origin !== undefined), query);
   });
 }

@@ -72,6 +72,7 @@ dd { font-size: 0.875rem; font-weight: 400; }
 .diff .context { color: var(--muted); }
 .diff .hunk, .diff .file { background: var(--page); color: var(--muted); }
 .more { margin: 0.5rem 0 0; font-size: 0.875rem; }
+summary { padding: 0.5rem 0; border-top: 1px solid var(--line); color: var(--accent); cursor: pointer; }
 
 legend { font-size: 1.0625rem; }
 fieldset > label:not(.choice) { display: block; margin-top: 0.75rem; }

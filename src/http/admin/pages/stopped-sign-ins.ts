@@ -1,0 +1,30 @@
+import type { StoppedSignIn } from "../../../oauth/stopped-sign-ins.js";
+import { explainStop, STEP_NAMES, whoStopped } from "../../../owner/sign-in-words.js";
+import { counted } from "../../../owner/words.js";
+import { type Html, html } from "../../pages/html.js";
+import { foreign, type View, when } from "./frame.js";
+
+/** Of the owner's, and of the others. The rest are folded away. */
+const SHOWN_OF_EACH = 2;
+
+export function stoppedSignInsSection(view: View, stops: StoppedSignIn[]): Html {
+  const latest = [true, false]
+    .flatMap((isOwners) => stops.filter((stop) => stop.isOwners === isOwners).slice(0, SHOWN_OF_EACH))
+    .sort((a, b) => b.time.localeCompare(a.time));
+  const rest = stops.filter((stop) => !latest.includes(stop));
+  return html`<section class="card" id="sign-ins"><h2>Unfinished sign-ins</h2>
+${latest.map((stop) => row(view, stop))}
+${rest.length > 0 && html`<details><summary>${rest.length} more</summary>${rest.map((stop) => row(view, stop))}</details>`}
+${stops.length === 0 && html`<p class="muted">None. If a client reports a failure, it did not get this far: run <code>vaultgate doctor</code>.</p>`}
+</section>`;
+}
+
+function row(view: View, stop: StoppedSignIn): Html {
+  const { why, advice } = explainStop(stop);
+  return html`<article>
+<div class="row"><div><h3>${foreign(whoStopped(stop))}</h3>
+<small>${STEP_NAMES[stop.step]} · ${when(stop.time, view)}${stop.count > 1 && ` · ${counted(stop.count, "time")}`}${!stop.isOwners && " · may be a stranger"}</small></div>
+<span class="badge ${stop.isWaiting ? "plain" : "bad"}">${stop.isWaiting ? "Waiting" : "Stopped"}</span></div>
+<p class="more">${why} <span class="muted">${advice}</span></p>
+</article>`;
+}
