@@ -27,6 +27,7 @@ const withSettings =
 
 /** Each command loads only what it needs. */
 const COMMANDS: Record<string, Command> = {
+  doctor: plain(() => import("./doctor/command.js")),
   service: plain(() => import("./service/command.js")),
   serve: withSettings(() => import("./serve.js")),
   mcp: withSettings(() => import("./mcp.js")),

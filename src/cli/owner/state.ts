@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { openDurableDatabase } from "../../base/database.js";
 import { SetupError } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
+import type { Store } from "../../oauth/context.js";
 import { type GrantBook, type GrantRecord, grantBook } from "../../oauth/grant-book.js";
 import { openCore, storePathOf } from "../core.js";
 import type { Settings } from "../settings/schema.js";
@@ -27,14 +28,18 @@ export function requireState(file: string): void {
   );
 }
 
-export async function withGrants<T>(settings: Settings, use: (book: GrantBook) => T | Promise<T>): Promise<T> {
+export async function withStore<T>(settings: Settings, use: (store: Store) => T | Promise<T>): Promise<T> {
   requireState(storePathOf(settings));
   const db = openDurableDatabase(storePathOf(settings), "oauth");
   try {
-    return await use(grantBook({ db, log: TERMINAL_LOG, now: Date.now }));
+    return await use({ db, log: TERMINAL_LOG, now: Date.now });
   } finally {
     db.close();
   }
+}
+
+export function withGrants<T>(settings: Settings, use: (book: GrantBook) => T | Promise<T>): Promise<T> {
+  return withStore(settings, (store) => use(grantBook(store)));
 }
 
 /** Someone who has only ever served over stdio has writes but no grants. */
@@ -50,6 +55,7 @@ export async function withVaults<T>(
   requireState(join(settings.VAULTGATE_STATE_DIR, "history.db"));
   // The server may have been told to keep more history than these settings say.
   const keepingAll = { ...settings, VAULTGATE_HISTORY_DAYS: NO_PRUNING_DAYS };
+  if (isDemo(settings, variables)) advise("No vault is set here, so this is about the demo vault.");
   const core = await openCore(keepingAll, servedVaults(settings, variables), { log: TERMINAL_LOG, lazyIndex: true });
   try {
     return await use(core);
@@ -58,10 +64,10 @@ export async function withVaults<T>(
   }
 }
 
-function servedVaults(settings: Settings, variables: Variables): NamedVault[] {
-  const stateDir = settings.VAULTGATE_STATE_DIR;
-  const isDemo = namedVaults(settings, variables).length === 0 && existsSync(join(stateDir, "demo-vault"));
-  if (!isDemo) return requireVaults(settings, variables);
-  advise("No vault is set here, so this is about the demo vault.");
-  return [demoVault(stateDir)];
+export function isDemo(settings: Settings, variables: Variables): boolean {
+  return namedVaults(settings, variables).length === 0 && existsSync(join(settings.VAULTGATE_STATE_DIR, "demo-vault"));
+}
+
+export function servedVaults(settings: Settings, variables: Variables): NamedVault[] {
+  return isDemo(settings, variables) ? [demoVault(settings.VAULTGATE_STATE_DIR)] : requireVaults(settings, variables);
 }
