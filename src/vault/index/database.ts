@@ -5,7 +5,7 @@ import { errorCode } from "../../base/errors.js";
 import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 8;
+export const INDEX_VERSION = 9;
 
 /** The system caches the file as well, and that memory is not counted against the process. */
 const CACHE_KB = 4000;
@@ -47,9 +47,12 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS tags_by_tag ON tags (tag, spelling, is_listed, is_inline);
   CREATE TABLE IF NOT EXISTS properties (
     note_id INTEGER, key TEXT, value TEXT, is_inline INTEGER, key_spelling TEXT, value_spelling TEXT,
+    -- 1 in one of the rows of a note and key, and in one of those of each syntax, so that sums count notes.
+    is_first INTEGER, is_first_of_syntax INTEGER,
     PRIMARY KEY (note_id, key, is_inline, value)
   ) WITHOUT ROWID;
-  CREATE INDEX IF NOT EXISTS properties_by_key ON properties (key, key_spelling);
+  CREATE INDEX IF NOT EXISTS properties_by_key
+    ON properties (key, value, key_spelling, value_spelling, is_first, is_first_of_syntax);
   -- Every checkbox, so that a change of the Tasks settings needs no note read again. The columns from
   -- status on follow those settings, and are null for a checkbox that is not a task under them.
   CREATE TABLE IF NOT EXISTS tasks (

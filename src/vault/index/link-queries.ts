@@ -2,7 +2,7 @@ import type { Database } from "../../base/database.js";
 import { type Area, isAtOrUnder } from "../area.js";
 import type { ConfigReader } from "../config.js";
 import { readLinkFormat } from "../links/link-path.js";
-import { isNotePath } from "../paths.js";
+import { linkName } from "../links/resolve.js";
 import { liesIn } from "../rules/folder-rules.js";
 import { readIgnoreFilters } from "../search/ignored.js";
 import { catalogKeeper, type VaultFile } from "./link-catalog.js";
@@ -66,24 +66,11 @@ export function linkQueries({ db, words, readConfig }: Parts) {
 
     /** The paths of all files, or of those with the `linkName` of one of `names`. */
     filePaths: query((area, names?: string[]) =>
-      pathsOf(names ? names.flatMap(graphFor(area).namesakes) : graphFor(area).files(area.within)),
+      pathsOf(names ? distinctNames(names).flatMap(graphFor(area).namesakes) : graphFor(area).files(area.within)),
     ),
 
     /** The notes and canvases that hold a link with the `linkName` of one of `names`, wherever it leads. */
-    filesLinkingTo: query((area, names: string[]) => pathsOf(names.flatMap(graphFor(area).holders))),
-
-    /** Each note, with the other files that it links to and that link to it. */
-    linkMap: query((area) => {
-      const graph = graphFor(area);
-      return graph
-        .files(area.within)
-        .filter(({ path }) => isNotePath(path))
-        .map((file) => ({
-          path: file.path,
-          outgoing: pathsOf(graph.outgoing(file)),
-          backlinks: pathsOf(graph.backlinks(file)),
-        }));
-    }),
+    filesLinkingTo: query((area, names: string[]) => pathsOf(distinctNames(names).flatMap(graphFor(area).holders))),
 
     brokenLinks: query((area) => findBrokenLinks(partsFor(area))),
 
@@ -127,6 +114,10 @@ export function linkQueries({ db, words, readConfig }: Parts) {
       return reports[kind]();
     }),
   };
+}
+
+function distinctNames(paths: string[]): string[] {
+  return [...new Set(paths.map(linkName))];
 }
 
 function pathsOf(files: { path: string }[]): string[] {

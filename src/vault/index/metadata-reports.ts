@@ -15,8 +15,8 @@ const TALLIES = {
   tags: { name: "tag", columns: "max(coalesce(spelling, tag)), count(*), sum(is_listed), sum(is_inline)" },
   properties: {
     name: "key",
-    columns: `max(coalesce(key_spelling, key)), count(DISTINCT note_id),
-      count(DISTINCT note_id) FILTER (WHERE NOT is_inline), count(DISTINCT note_id) FILTER (WHERE is_inline)`,
+    columns: `max(coalesce(key_spelling, key)), sum(is_first),
+      sum(is_first_of_syntax AND NOT is_inline), sum(is_first_of_syntax AND is_inline)`,
   },
 };
 
@@ -86,6 +86,7 @@ export function metadataReports(db: Database) {
     const [folded, canonical] = [foldName(key.trim()), canonicalKey(key.trim())];
     const keys = prepared<string>("SELECT DISTINCT key FROM properties").pluck().all();
     const meant = keys.filter((other) => other === folded || (canonical !== "" && canonicalKey(other) === canonical));
+    if (meant.length === 1) return condition("key = ?", ...meant);
     return condition("key IN (SELECT value FROM json_each(?))", JSON.stringify(meant));
   }
 
@@ -98,39 +99,45 @@ export function metadataReports(db: Database) {
         inline,
       }));
     }
-    const isValue = request.value === undefined ? [] : [condition("value = ?", foldName(request.value.trim()))];
-    const where = allOf([inArea(area), isKey(request.key), ...isValue]);
-    const from = `FROM properties CROSS JOIN notes ON id = note_id WHERE ${where.sql}`;
-    if (request.value !== undefined) {
-      const found = rows<[string, number, number]>(
-        "path, min(is_inline), max(is_inline)",
-        `${from} GROUP BY id`,
-        where,
-      );
-      return pageOf(found, request, ([path, least, most]) => ({ path, frontmatter: least === 0, inline: most === 1 }));
-    }
-    const columns = "value, max(coalesce(value_spelling, value)), count(DISTINCT id), json_group_array(DISTINCT path)";
-    const found = rows<[string, string, number, string[]]>(columns, `${from} GROUP BY value`, where);
-    return pageOf(inOrder(found, request), request, ([, value, notes, paths]) => ({
-      value,
-      notes,
-      paths: paths.sort().slice(0, MAX_PATHS),
-    }));
+    const ofKey = isKey(request.key);
+    if (request.value === undefined) return valuesOf(area, ofKey, request);
+    const { from, where } = holdersOf(area, ofKey, foldName(request.value.trim()));
+    const found = rows<[string, number, number]>("path, min(is_inline), max(is_inline)", from, where);
+    return pageOf(found, request, ([path, least, most]) => ({ path, frontmatter: least === 0, inline: most === 1 }));
+  }
+
+  function valuesOf(area: Area, ofKey: Condition, request: MetadataRequest) {
+    const counted = allOf([ofKey, ofNotesIn(area)]);
+    const columns = "value, max(coalesce(value_spelling, value)), count(DISTINCT note_id)";
+    const found = rows<[string, string, number]>(
+      columns,
+      `FROM properties WHERE ${counted.sql} GROUP BY value`,
+      counted,
+    );
+    return pageOf(inOrder(found, request), request, ([folded, value, notes]) => {
+      const { from, where } = holdersOf(area, ofKey, folded);
+      const paths = prepared<string>(`SELECT path ${from} ORDER BY path LIMIT ${MAX_PATHS}`).pluck().all(where.values);
+      return { value, notes, paths };
+    });
   }
 
   function counts(area: Area) {
     const [entries, notes] = [inArea(area), ofNotesIn(area)];
-    const count = (select: string, { sql, values }: Condition) =>
-      prepared<number>(`SELECT ${select} AND (${sql})`).pluck().get(values) ?? 0;
+    const isBelow = allOf([entries, condition("path != ?", area.within)]);
+    const one = (select: string, { sql, values }: Condition) =>
+      prepared<Record<string, number>>(`SELECT ${select} (${sql})`).get(values);
+    // Each name is looked at only until one of its notes is found to be in the area.
+    const distinct = (name: string, table: string) =>
+      prepared<number>(`
+        SELECT count(*) FROM (SELECT DISTINCT ${name} AS name FROM ${table})
+        WHERE EXISTS (SELECT 1 FROM ${table} WHERE ${name} = name AND ${notes.sql})`)
+        .pluck()
+        .get(notes.values);
     return {
-      folders: count(
-        "count(*) FROM other_entries WHERE type = 'folder'",
-        allOf([entries, condition("path != ?", area.within)]),
-      ),
-      words: count("total(word_count) FROM notes WHERE type = 'note'", entries),
-      bytes: count("total(size) FROM notes WHERE type = 'note'", entries),
-      tags: count("count(DISTINCT tag) FROM tags WHERE 1", notes),
-      fields: count("count(DISTINCT key) FROM properties WHERE 1", notes),
+      ...one("count(*) AS folders FROM other_entries WHERE type = 'folder' AND", isBelow),
+      ...one("total(word_count) AS words, total(size) AS bytes FROM notes WHERE type = 'note' AND", entries),
+      tags: distinct("tag", "tags"),
+      fields: distinct("key", "properties"),
     };
   }
 
@@ -149,6 +156,11 @@ function ofNotesIn(area: Area): Condition {
   if (seesAll(area) && area.within === "") return condition("1");
   const { sql, values } = inArea(area);
   return condition(`+note_id IN (SELECT id FROM notes WHERE ${sql})`, ...values);
+}
+
+function holdersOf(area: Area, ofKey: Condition, value: string) {
+  const where = allOf([inArea(area), ofKey, condition("value = ?", value)]);
+  return { from: `FROM properties CROSS JOIN notes ON id = note_id WHERE ${where.sql} GROUP BY id`, where };
 }
 
 function foldedTag(tag: string): string {

@@ -6,7 +6,8 @@ import { collectTags, findInlineTags } from "../note/tags.js";
 import { foldName } from "../paths.js";
 import { MAX_HEADINGS } from "../search/searched-note.js";
 
-const MAX_PROPERTY_CHARS = 1000;
+/** Of a tag, a key or a value. */
+const MAX_CHARS = 1000;
 const MAX_TAGS = 10_000;
 const MAX_FIELDS = 10_000;
 const MAX_ALIASES = 100;
@@ -21,7 +22,7 @@ export type StoredLinks = [targets: string[], lines: number[]];
 export function metadataRows(db: Database) {
   const insertLinks = db.prepare("INSERT INTO links VALUES (?, ?, ?, ?)");
   const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?, ?)");
-  const insertProperty = db.prepare("INSERT OR IGNORE INTO properties VALUES (?, ?, ?, ?, ?, ?)");
+  const insertProperty = db.prepare("INSERT OR IGNORE INTO properties VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
 
   function addTags(id: number, note: ParsedNote): void {
     const listed = new Set(collectTags(note.properties, []).map(foldName));
@@ -31,10 +32,20 @@ export function metadataRows(db: Database) {
     }
   }
 
-  function addProperty(id: number, key: string, text: string, isInline: boolean): void {
-    const [foldedKey, keySpelling] = foldedAndSpelled(key.slice(0, MAX_PROPERTY_CHARS));
-    const [value, valueSpelling] = foldedAndSpelled(text.slice(0, MAX_PROPERTY_CHARS));
-    insertProperty.run(id, foldedKey, value, Number(isInline), keySpelling, valueSpelling);
+  function addProperties(id: number, note: ParsedNote): void {
+    /** For each key so far, whether it last stood inline. All of the frontmatter comes first. */
+    const wasInline = new Map<string, boolean>();
+    const add = (writtenKey: string, text: string, isInline: boolean) => {
+      const [key, keySpelling] = foldedAndSpelled(writtenKey);
+      const [value, valueSpelling] = foldedAndSpelled(text);
+      const [isFirst, isFirstOfSyntax] = [Number(!wasInline.has(key)), Number(wasInline.get(key) !== isInline)];
+      insertProperty.run(id, key, value, Number(isInline), keySpelling, valueSpelling, isFirst, isFirstOfSyntax);
+      wasInline.set(key, isInline);
+    };
+    for (const [key, value] of Object.entries(note.properties)) {
+      for (const text of propertyTexts(value)) add(key, text, false);
+    }
+    for (const { key, value } of inlineFields(note).slice(0, MAX_FIELDS)) add(key, value, true);
   }
 
   return (id: number, links: Link[], note: ParsedNote | undefined): void => {
@@ -45,14 +56,12 @@ export function metadataRows(db: Database) {
     insertLinks.run(id, JSON.stringify(stored), JSON.stringify(note?.aliases.slice(0, MAX_ALIASES) ?? []), blocks);
     if (!note) return;
     if (note.tags.length > 0) addTags(id, note);
-    for (const [key, value] of Object.entries(note.properties)) {
-      for (const text of propertyTexts(value)) addProperty(id, key, text, false);
-    }
-    for (const { key, value } of inlineFields(note).slice(0, MAX_FIELDS)) addProperty(id, key, value, true);
+    addProperties(id, note);
   };
 }
 
-function foldedAndSpelled(text: string): [string, string | null] {
+function foldedAndSpelled(whole: string): [string, string | null] {
+  const text = whole.slice(0, MAX_CHARS);
   const folded = foldName(text);
   return [folded, folded === text ? null : text];
 }

@@ -14,11 +14,11 @@ export type Mark = Span &
 /** Anything but white space, ASCII punctuation other than `_-/`, and Unicode's two punctuation blocks. */
 const TAG_NAME = /[^\s!-,.:-@[-^`{-~\u2000-\u206f\u2e00-\u2e7f]+/y;
 const MAY_HOLD_MARKS = /[#`$[<]|:\/\//;
-const LANDMARK = /#|\\[^\w\s]|`+|\$\$|\$(?=\S)|!?\[|\]|<!--|<\/?[a-z][^<>]*>|https?:\/\/[^\s<>`\])]*/gi;
+const LANDMARK = /#|\\[^\w\s]|`+|\$\$|\$(?=\S)|!?\[|\]|<!--|<\/?[a-z][^<>]*>|https?:\/\/[^\s<>`[\])]*/gi;
 /** A name may hold single brackets, but in `[[[A]], [[B]]]` the first one opens a list. */
-const WIKILINK = /\[\[(?!\[[^[\]]{0,2000}\]\])(?:[^[\]\r\n]|\[(?!\[)|\](?!\])){1,2000}\]\]/y;
+const WIKILINK = /\[\[(?!\[[^[\]]{0,2000}\]\])[^[\]\r\n]{0,2000}(?:(?:\[(?!\[)|\](?!\]))[^[\]\r\n]{0,999}){0,20}\]\]/y;
 const TITLE = String.raw`(?:[ \t]+(?:"[^"\n]{0,999}"|'[^'\n]{0,999}'))?`;
-const BARE_DESTINATION = String.raw`(?:[^\s()\\]|\\\S|\([^\s()]{0,999}\)){1,2000}`;
+const BARE_DESTINATION = String.raw`(?=[^\s)])[^\s()\\]{0,2000}(?:(?:\\\S|\([^\s()]{0,999}\))[^\s()\\]{0,999}){0,20}`;
 /** CommonMark 6.3, with parentheses nested one deep. */
 const DESTINATION = new RegExp(String.raw`\([ \t]*(<[^<>\n]{0,2000}>|${BARE_DESTINATION})${TITLE}[ \t]*\)`, "y");
 /** Not a link, for its spaces, but a `#` in it was not meant as a tag either. */
@@ -43,7 +43,7 @@ export function scanInline(source: string, passage: Span): Mark[] {
   const marks: Mark[] = [];
   if (!MAY_HOLD_MARKS.test(text)) return marks;
   const span = (start: number, end: number) => ({ start: passage.start + start, end: passage.start + end });
-  const endOfLiteral = literalFinder(text);
+  let endOfLiteral: ReturnType<typeof literalFinder> | undefined;
   const openBrackets: number[] = [];
   // Obsidian also starts a tag straight after another inline element, as in `#a#b` or `<br>#b`.
   let elementEnd = 0;
@@ -67,7 +67,8 @@ export function scanInline(source: string, passage: Span): Mark[] {
     elementEnd = at + 1 + whole.length;
     marks.push({
       kind: isDefinition ? "definition" : "markdown",
-      ...span(start, elementEnd),
+      start: passage.start + start,
+      end: passage.start + elementEnd,
       label: span(text.indexOf("[", start) + 1, at),
       destination: span(from, from + destination.length),
     });
@@ -82,8 +83,10 @@ export function scanInline(source: string, passage: Span): Mark[] {
     else if (sign === "[" || sign === "![") {
       if (matchAt(WIKILINK, text, after - 1)) add("wikilink", at, WIKILINK.lastIndex);
       else openBrackets.push(at);
-    } else if (sign[0] === "`" || sign in CLOSERS) add("literal", at, endOfLiteral(sign, after));
-    else add(sign[0] === "<" ? "html" : "url", at, after);
+    } else if (sign[0] === "`" || sign[0] === "$" || sign === "<!--") {
+      endOfLiteral ??= literalFinder(text);
+      add("literal", at, endOfLiteral(sign, after));
+    } else add(sign[0] === "<" ? "html" : "url", at, after);
     LANDMARK.lastIndex = Math.max(after, elementEnd);
   }
   return marks;

@@ -97,7 +97,7 @@ export function parseNote(text: string): ParsedNote {
   const endsUnclosed = tokens.findLast((token) => token.level === 0)?.type !== "paragraph_open";
   if (!endsUnclosed) tokens.length -= 2;
   head.passages = findPassages(lines, bodyLine, tokens);
-  head.marks = head.passages.flatMap((passage) => scanInline(text, passage));
+  for (const passage of head.passages) for (const mark of scanInline(text, passage)) head.marks.push(mark);
   const tags = collectTags(properties, findInlineTags(head));
   return Object.assign(
     head,

@@ -58,7 +58,6 @@ async function answers(engine: Engine, seen: Area) {
     lists,
     values: engine.report(seen, "fields", { ...page, key: "age" }),
     tagged: engine.report(seen, "tags", { ...page, tag: "herb" }),
-    map: engine.linkMap(seen),
     named: ["Oak", "Elm", "Secret/Ash"].map((name) => engine.fileNamed(seen, name)),
     holders: engine.filesLinkingTo(seen, ["Oak.md", "leaf.png"]),
     suggestions: await Promise.all([undefined, ...notes].map(suggest)),
@@ -101,9 +100,10 @@ test("after any edits by two processes, links are as in a new index, and as the 
         for (const engine of engines) expect(await answers(engine, sight)).toEqual(expected);
       }
       const resolve = linkResolver(fresh.filePaths(WHOLE_VAULT));
-      for (const { path, outgoing } of fresh.linkMap(WHOLE_VAULT)) {
-        const leads = findLinks(parseNote(vault.read(path))).flatMap((one) => resolve(one.path, path) ?? []);
-        expect(outgoing).toEqual([...new Set(leads)].filter((lead) => lead !== path).sort());
+      const graph = fresh.linkGraph(WHOLE_VAULT);
+      for (const note of graph.files().filter(({ path }) => path.endsWith(".md"))) {
+        const leads = findLinks(parseNote(vault.read(note.path))).map((one) => resolve(one.path, note.path));
+        expect(graph.leads(note).map((lead) => lead?.path)).toEqual(leads);
       }
     }),
     { seed: 4, numRuns: 8 },
@@ -121,5 +121,6 @@ test("links follow a change to more notes than are worth following one by one", 
   expect(engine.filesLinkingTo(WHOLE_VAULT, ["Oak"])).toHaveLength(2100);
   rmSync(vault.at("Old"), { recursive: true });
   await engine.refresh(["Old"]);
-  expect(engine.linkMap(WHOLE_VAULT)).toEqual([{ path: "Oak.md", outgoing: ["leaf.png"], backlinks: [] }]);
+  expect(engine.filePaths(WHOLE_VAULT)).toEqual(["Oak.md", "leaf.png"]);
+  expect(engine.filesLinkingTo(WHOLE_VAULT, ["Oak", "leaf.png"])).toEqual(["Oak.md"]);
 }, 60_000);
