@@ -33,7 +33,7 @@ export function partsOf(container: string): string[] {
   return inside.trim() === "" ? [] : [...parts, inside.slice(start)];
 }
 
-export function withParts(container: string, parts: string[]): string {
+function withParts(container: string, parts: string[]): string {
   const [lead, core, tail] = unpad(container);
   return lead + core[0] + parts.join(",") + core.at(-1) + tail;
 }
