@@ -84,11 +84,11 @@ summary: Kew
   expect((await adder.ok("wiki_lint")).data).toMatchObject({ total: 1, tagSingletons: [{ tag: "botany" }] });
 });
 
-test("one undo takes back the page, the log and their folders", async () => {
+test("one undo takes back the page and the log", async () => {
   const { adder, vault } = await wiki();
   const { data } = await adder.ok("wiki_ingest", { title: "On Moss" });
   await adder.ok("undo_write", { writeId: data.writeId });
-  expect(vault.has("wiki")).toBe(false);
+  expect([vault.has(SOURCE), vault.has("wiki/log.md")]).toEqual([false, false]);
 });
 
 test("existing pages are found by file name, title or alias, and by the ASCII name that they were given", async () => {

@@ -84,6 +84,7 @@ test("init adds what is missing, and force starts the index and schema afresh bu
     created: ["wiki/Sources/", "wiki/Entities/", "wiki/wiki-schema.md"],
     reseeded: [],
   });
+  for (const folder of ["Sources", "Entities"]) vault.write(`wiki/${folder}/${folder}.md`, "");
   expect((await adder.ok("wiki_init")).data.writeId).toBeUndefined();
   await adder.refused("insufficient_scope", "wiki_init", { force: true });
   expect(vault.read(INDEX)).toBe(OWNED);
