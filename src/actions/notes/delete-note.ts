@@ -17,7 +17,7 @@ export const deleteNote = defineAction({
     "Links to it are counted, not changed.",
   scope: DANGEROUS_WRITE,
   idempotent: false,
-  input: inputOf({ filePath: shortText.describe("Path or id; a folder has to end in /"), revision }),
+  input: inputOf({ filePath: shortText.describe("Path or id; a folder ends in /"), revision }),
   output: writeOutput({
     files: z.number().optional(),
     brokenLinks: z.number().optional(),

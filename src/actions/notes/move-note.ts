@@ -21,7 +21,7 @@ export const moveNote = defineAction({
     to: shortText.describe(
       "The new path from the top of the vault, or a folder to move into: Archive/, or / for the top",
     ),
-    updateLinks: z.boolean().optional().describe("false leaves all links as written"),
+    updateLinks: z.boolean().optional().describe("false leaves links as is"),
   }),
   output: writeOutput({
     from: z.string(),

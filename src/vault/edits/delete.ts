@@ -34,7 +34,7 @@ async function trash(draft: Draft, { kind, path }: Entry): Promise<void> {
   draft.tidyFolder(path);
 }
 
-/** Of the links to these files, the broken ones now lead nowhere, and the diverted ones to another file of that name. */
+/** Of the links to these files, the broken ones now lead nowhere, and the diverted ones to a namesake. */
 async function linksTo({ access }: Draft, index: LinkIndex, files: string[]) {
   const gone = new Set(files);
   const namesakes = await index.namesakesOf(files);

@@ -36,7 +36,7 @@ export async function moveNote(draft: Draft, from: string, to: string, index: Li
 }
 
 async function followLinks(draft: Draft, index: LinkIndex, carried: string[], moved: (path: string) => string) {
-  // A link can come to lead elsewhere in three ways: its file leaves, a file of its name arrives, or its own note moves.
+  // A link can go astray in three ways: its file leaves, a file of its name arrives, or its own note moves.
   const own = carried.filter((path) => isNotePath(path) || isCanvasPath(path));
   const sources = new Set([...own, ...(await index.linkersOf([...carried, ...carried.map(moved)]))]);
   const linking = [];

@@ -33,7 +33,7 @@ export async function findEntry(access: Access, address: string): Promise<Entry>
   return { kind: "file", path: (await requireNote(access, await resolveAddress(access, address))).path };
 }
 
-/** The whole new path. A folder that exists, or a final slash, means into it; a file keeps its extension unless given one. */
+/** The whole new path, with its extension. A folder that exists, or a final slash, means into it. */
 export async function destinationOf(access: Access, entry: Entry, given: string): Promise<string> {
   if (given.trim() === "") throw new VaultError("invalid_input", 'to is empty. "/" is the top of the vault.');
   const to = given.startsWith("@") ? (await resolveAddress(access, given)).path : given;

@@ -5,7 +5,7 @@ import type { VaultView } from "../view.js";
 
 export type LinkIndex = Awaited<ReturnType<typeof linkIndexOf>>;
 
-/** What a move or a deletion asks of the index. Take it before the write, so that no wait for indexing holds the lock. */
+/** What a move or a deletion asks of the index. Take it before the write, so as not to wait under the lock. */
 export async function linkIndexOf({ ask }: Pick<VaultView, "ask">) {
   const gaps = async () => (await ask(undefined, async () => ({}))).gaps;
   const paths = async (within: string | undefined, query: (call: IndexCall, area: Area) => Promise<string[]>) =>
@@ -13,7 +13,7 @@ export async function linkIndexOf({ ask }: Pick<VaultView, "ask">) {
   const atFirst = await gaps();
 
   return {
-    /** Looks for changes, since the watcher may not yet have told of a note saved a moment ago. Says what is missing. */
+    /** The watcher may not yet have told of a note saved a moment ago. Returns what the index still lacks. */
     async catchUp() {
       if (atFirst.partial) return atFirst;
       await ask(undefined, (call) => call("reconcile", ""));

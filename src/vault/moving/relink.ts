@@ -81,7 +81,8 @@ export function relinker({ files, moved, format }: Relocation) {
     const path = wanted.find((each, at) => each !== read[at]) ?? moved(source);
     throw new VaultError(
       "invalid_input",
-      `Nothing was moved: ${source} would need a link to "${path}", which Obsidian could not read. Choose another name or folder.`,
+      `Nothing was moved: ${source} would need a link to "${path}", which Obsidian could not read. ` +
+        "Choose another name or folder.",
     );
   };
 }
