@@ -5,6 +5,8 @@ import { pager } from "./paging.js";
 
 const START = "vaultgate://note/";
 const PAGE = 200;
+/** The MCP SDK's client reads every page, and fails if there are more than 64. */
+const MAX_PAGES = 60;
 
 export const noteResource: Resource = {
   name: "note",
@@ -15,9 +17,10 @@ export const noteResource: Resource = {
 
   /** One vault's notes only: some clients go through the whole list on connecting, which would index every vault. */
   async list(cursor, { vault }) {
-    const query = { limit: PAGE, cursor, vault: vault.id };
+    const [, pagesRead = "0", position = cursor] = /^(\d+)\.(.+)$/.exec(cursor ?? "") ?? [];
+    const query = { limit: PAGE, cursor: position, vault: vault.id };
     const { offset, page } = pager(query);
-    const request = { recursive: true, extension: "md", sort: "path", offset, limit: PAGE } as const;
+    const request = { recursive: true, extension: "md", sort: "modified", offset, limit: PAGE } as const;
     const { entries, total } = await vault.listEntries(undefined, request);
     // The vault is always named, so a URI means the same whichever is selected.
     const listed = entries.map(({ path }) => ({
@@ -26,6 +29,7 @@ export const noteResource: Resource = {
       title: noteTitle(path),
     }));
     const { items, data } = page(listed, total, {});
-    return { items, nextCursor: data.nextCursor };
+    const pages = Number(pagesRead) + 1;
+    return { items, nextCursor: data.nextCursor && pages < MAX_PAGES ? `${pages}.${data.nextCursor}` : undefined };
   },
 };

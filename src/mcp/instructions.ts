@@ -33,22 +33,27 @@ export async function instructions({ vaultsOf, offered }: Pipeline, caller: Call
     ...(await describeVaults(vaults)),
     ...(vaults.list.length > 1 && offers("select_vault") ? ["To stay in another vault, use select_vault."] : []),
     ...(canWrite ? ["Any write can be previewed with dryRun and taken back with undo_write."] : []),
-    ...Object.entries(ADVICE).flatMap(([action, advice]) => (offers(action) ? advice : [])),
     "Paths are relative to the vault. Link notes as [[Note name]].",
     `Dates may be ISO or English ("next friday") and are in ${Intl.DateTimeFormat().resolvedOptions().timeZone} time.`,
+    ...Object.entries(ADVICE).flatMap(([action, advice]) => (offers(action) ? advice : [])),
   ].join(" ");
 }
 
-async function describeVaults(vaults: VaultSet): Promise<string[]> {
-  const described = vaults.list.slice(0, MAX_DESCRIBED_VAULTS).map(async ({ id, name }, place) => {
-    // A vault that is out of reach must not keep a client from connecting; its calls will say what is wrong.
-    const format = await vaults
-      .view(id)
-      .taskSettings()
-      .then(describeTaskFormat, () => "");
-    if (vaults.list.length === 1) return format;
+async function describeVaults({ list, view }: VaultSet): Promise<string[]> {
+  const described = list.slice(0, MAX_DESCRIBED_VAULTS);
+  // A vault that is out of reach must not keep a client from connecting; its calls will say what is wrong.
+  const formats = await Promise.all(
+    described.map(({ id }) =>
+      view(id)
+        .taskSettings()
+        .then(describeTaskFormat, () => ""),
+    ),
+  );
+  if (list.length === 1) return formats;
+  const lines = described.map(({ id, name }, place) => {
+    const format = place > 0 && formats[place] === formats[0] ? "tasks as in the first." : formats[place];
     return `Vault "${id}" (${name}${place === 0 ? ", the default" : ""}): ${format}`;
   });
-  const others = vaults.list.slice(MAX_DESCRIBED_VAULTS).map(({ id }) => id);
-  return [...(await Promise.all(described)), ...(others.length > 0 ? [`Further vaults: ${others.join(", ")}.`] : [])];
+  const others = list.slice(MAX_DESCRIBED_VAULTS).map(({ id }) => id);
+  return others.length > 0 ? [...lines, `Further vaults: ${others.join(", ")}.`] : lines;
 }

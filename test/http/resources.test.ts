@@ -18,6 +18,8 @@ test("the list pages through every note that may be seen, and each of its URIs c
     expect((await rpc("resources/read", { uri })).result.contents).toEqual([
       { uri, mimeType: "text/markdown", text: name },
     ]);
+  const sixtieth = first.nextCursor.replace(/^1\.\d+/, "59.1");
+  expect((await rpc("resources/list", { cursor: sixtieth })).result.nextCursor).toBeUndefined();
   expect((await rpc("resources/list", { cursor: "nonsense" })).error.message).toContain("cursor");
   const { resourceTemplates } = (await rpc("resources/templates/list")).result;
   expect(resourceTemplates).toMatchObject([{ uriTemplate: "vaultgate://note/{+path}" }]);
