@@ -57,11 +57,18 @@ test("backlinks and outgoing links, with no trace of a hidden note", async () =>
     { target: "Caf\u00e9", path: "Cafe\u0301.md", line: 5 },
     { target: "Private/Diary", missing: "file", line: 5 },
   ]);
-  const missing = await refused("not_found", "links", { kind: "backlinks", filePath: "Private/Diary" });
+  const missing = await refused("not_found", "links", { kind: "outgoing", filePath: "Private/Diary" });
   expect(missing).toBe("No note at Private/Diary.md. Use search to find it.");
+  expect((await ok("links", { kind: "backlinks", filePath: "Private/Diary.md" })).data).toEqual({
+    items: [{ path: "Trees/Elm.md", count: 1, lines: [5] }],
+    total: 1,
+    hint: "There is no Private/Diary.md yet, so these links to it are broken.",
+  });
+  expect(await links("backlinks", { filePath: "Shed" })).toEqual([{ path: "Home.md", count: 1, lines: [2] }]);
+  await refused("not_found", "links", { kind: "backlinks", filePath: "Barn" });
 
   await ok("create_note", { filePath: "Trees/Shed.md", content: "" });
-  expect(await links("backlinks", { filePath: "Shed" })).toEqual([{ path: "Home.md", count: 1, lines: [2] }]);
+  expect(await links("outgoing", { filePath: "Home", limit: 1 })).toMatchObject([{ path: "Trees/Shed.md" }]);
 });
 
 test("neighbours, paths and the graph", async () => {

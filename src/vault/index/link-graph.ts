@@ -107,9 +107,9 @@ function linkGraph(catalog: LinkCatalog, sight: Sight) {
     outgoing: (source: VaultFile) => resolve(source).outgoing,
     /** The other files that link to it, each once, in order of path. */
     backlinks,
-    /** Which of the `targets` of `source` lead to `file`. The others are not resolved for it. */
-    placesOfLinks(source: VaultFile, file: VaultFile): number[] {
-      const name = catalog.named(file.path);
+    /** Which of the `targets` of `source` lead to the file at `path`, or if there is none, name it and lead nowhere. */
+    placesOfLinks(source: VaultFile, path: string): number[] {
+      const [name, file] = [catalog.named(path), ifSeen(catalog.at(path))];
       const places: number[] = [];
       source.targets.forEach((target, at) => {
         if (target.name === name && lead(target, source) === file) places.push(at);

@@ -44,10 +44,20 @@ export function placeIn(path: string, line: number): { line?: number } {
   return isNotePath(path) ? { line: line + 1 } : {};
 }
 
-export const backlinks: List = ({ graph, within, textOf }, file, request) => {
-  const sources = graph.backlinks(file).filter(({ path }) => isAtOrUnder(path, within));
-  return pageOf(sources, request, (source) => {
-    const places = graph.placesOfLinks(source, file);
+export const backlinks: List = (parts, file, request) =>
+  linksFrom(parts, parts.graph.backlinks(file), file.path, request);
+
+/** The broken links that a file of this name would mend. */
+export function awaitingLinks(parts: ListParts, name: string, request: LinksRequest) {
+  const { graph } = parts;
+  const sources = [...new Set(graph.holders(name))].filter((source) => graph.placesOfLinks(source, name).length > 0);
+  return linksFrom(parts, sources.sort(byFilePath), name, request);
+}
+
+function linksFrom({ graph, within, textOf }: ListParts, sources: VaultFile[], to: string, request: LinksRequest) {
+  const listed = sources.filter(({ path }) => isAtOrUnder(path, within));
+  return pageOf(listed, request, (source) => {
+    const places = graph.placesOfLinks(source, to);
     const item = { path: source.path, count: places.length };
     if (!isNotePath(source.path)) return item;
     const written = new Map(places.map((at) => [source.lines[at] as number, source.targets[at]?.path ?? ""]));
@@ -57,7 +67,7 @@ export const backlinks: List = ({ graph, within, textOf }, file, request) => {
       text && lines.slice(0, MAX_CONTEXTS).map((line) => contextOf(lineText(text, line), written.get(line) as string));
     return { ...item, lines: lines.map((line) => line + 1), ...(context && { context }) };
   });
-};
+}
 
 function contextOf(line: string, linkPath: string): string {
   const opened = line.indexOf(`[[${linkPath}`);

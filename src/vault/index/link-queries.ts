@@ -9,6 +9,7 @@ import { catalogKeeper, type VaultFile } from "./link-catalog.js";
 import { faultFinder } from "./link-faults.js";
 import { graphKeeper } from "./link-graph.js";
 import {
+  awaitingLinks,
   backlinks,
   graphRows,
   type LinksRequest,
@@ -87,6 +88,8 @@ export function linkQueries({ db, words, readConfig }: Parts) {
       // The first indexing may not have reached the file.
       return file && kind !== "graph" ? LISTS[kind](parts, file, request) : { items: [], total: 0 };
     }),
+
+    awaitingLinks: query((area, name: string, request: LinksRequest) => awaitingLinks(partsFor(area), name, request)),
 
     async suggestions(area: Area, request: SuggestionsRequest) {
       const { suggest } = await import("./link-suggestions.js");

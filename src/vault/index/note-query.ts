@@ -14,7 +14,7 @@ export function noteQueries(db: Database, unlistedIn: (area: Area) => string[]) 
 
   function paths(area: Area, rest: string, ...more: unknown[]): string[] {
     const { sql, values } = inArea(area);
-    return prepared<string>(`SELECT path FROM notes WHERE type = 'note' AND (${sql}) ${rest}`)
+    return prepared<string>(`SELECT path FROM notes WHERE (${sql}) ${rest}`)
       .pluck()
       .all(values, ...more);
   }
@@ -23,9 +23,10 @@ export function noteQueries(db: Database, unlistedIn: (area: Area) => string[]) 
     countNotes: (): number => prepared<number>("SELECT count(*) FROM notes WHERE type = 'note'").pluck().get() ?? 0,
 
     /** The few most recently changed notes, newest first. */
-    latest: (area: Area): string[] => paths(area, "AND revision IS NOT NULL ORDER BY modified DESC, path LIMIT 10"),
+    latest: (area: Area): string[] =>
+      paths(area, "AND type = 'note' AND revision IS NOT NULL ORDER BY modified DESC, path LIMIT 10"),
 
-    /** Folders and notes that could not be read, so that searches and task lists have nothing from them. */
+    /** Folders, notes and canvases that could not be read, so that searches and task lists have nothing from them. */
     unread: (area: Area): string[] =>
       [
         ...unlistedIn(area).map((folder) => `${folder}/`),
@@ -39,7 +40,7 @@ export function noteQueries(db: Database, unlistedIn: (area: Area) => string[]) 
       const near =
         "abs(length(folded_title) - length(@title)) <= @slack AND edit_distance(folded_title, @title) <= @slack";
       const order = "edit_distance(folded_title, @title), edit_distance(folded_path, @path), path";
-      const rest = `AND (instr(folded_title, @title) OR (${near})) ORDER BY ${order} LIMIT ${MAX_SUGGESTIONS}`;
+      const rest = `AND type = 'note' AND (instr(folded_title, @title) OR (${near})) ORDER BY ${order} LIMIT ${MAX_SUGGESTIONS}`;
       return paths(area, rest, { title, slack, path: foldName(path) });
     },
   };

@@ -59,6 +59,7 @@ async function answers(engine: Engine, seen: Area) {
     values: engine.report(seen, "fields", { ...page, key: "age" }),
     tagged: engine.report(seen, "tags", { ...page, tag: "herb" }),
     named: ["Oak", "Elm", "Secret/Ash"].map((name) => engine.fileNamed(seen, name)),
+    awaiting: ["Ash", "Secret/Oak.md"].map((name) => engine.awaitingLinks(seen, name, { ...page, path: undefined })),
     holders: engine.filesLinkingTo(seen, ["Oak.md", "leaf.png"]),
     suggestions: await Promise.all([undefined, ...notes].map(suggest)),
   };
