@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
+import { basename } from "node:path";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import { SCOPES } from "../../src/base/scopes.js";
@@ -7,6 +8,8 @@ import { startFacade as start } from "../../src/cli/facade.js";
 import { parseSettings } from "../../src/cli/settings/schema.js";
 import { namedVaults } from "../../src/cli/settings/vaults.js";
 import type { OAuthSeams } from "../../src/oauth/server.js";
+import { type StandIn, standInPlugin } from "./plugin.js";
+import { PLUGIN_UNDER_TEST } from "./stores.js";
 import { type Files, makeVault, type TestVault, temporaryFolder } from "./vault.js";
 
 export const ADMIN_SECRET = "a-secret-for-tests-0123456789";
@@ -15,6 +18,8 @@ export interface FacadeOptions {
   files?: Files;
   /** Instead of `files`: a vault that exists already. */
   vault?: TestVault;
+  /** Serves the vault through this, and not from its folder. */
+  plugin?: StandIn;
   env?: Record<string, string>;
   prefix?: string;
   stateDir?: string;
@@ -30,14 +35,28 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
+const plugins = new WeakMap<TestVault, StandIn>();
+
+/** A facade that starts again finds the same plugin. */
+async function pluginOver(vault: TestVault, version: string): Promise<StandIn> {
+  const plugin = plugins.get(vault) ?? (await standInPlugin(vault, { version }));
+  plugins.set(vault, plugin);
+  return plugin;
+}
+
+function servedThrough({ connection }: StandIn, { root }: TestVault): Record<string, string> {
+  return { OBSIDIAN_VAULTS: JSON.stringify([{ id: "default", name: basename(root), ...connection }]) };
+}
+
 /** The places and settings of a facade that allows every scope. */
 export async function planFacade({ files, env, prefix = "", ...given }: FacadeOptions) {
   const vault = given.vault ?? makeVault(files);
   const stateDir = given.stateDir ?? temporaryFolder();
   const port = given.port ?? (await freePort());
   const origin = `http://127.0.0.1:${port}`;
+  const plugin = given.plugin ?? (PLUGIN_UNDER_TEST ? await pluginOver(vault, PLUGIN_UNDER_TEST) : undefined);
   const variables = {
-    OBSIDIAN_VAULT_PATH: vault.root,
+    ...(plugin ? servedThrough(plugin, vault) : { OBSIDIAN_VAULT_PATH: vault.root }),
     VAULTGATE_STATE_DIR: stateDir,
     CHATGPT_FACADE_PORT: `${port}`,
     CHATGPT_FACADE_PUBLIC_URL: origin + prefix,
