@@ -4,6 +4,7 @@ import type { Limits } from "../../src/base/limits.js";
 import { appendToNote, openVaults } from "../../src/vault/library.js";
 import { connected } from "../support/caller.js";
 import { startFacade } from "../support/facade.js";
+import { diskTest } from "../support/stores.js";
 import { makeVault, type TestVault, temporaryFolder } from "../support/vault.js";
 
 const HIDE = { VAULTGATE_HIDDEN_FOLDERS: "Privé stuff" };
@@ -53,7 +54,7 @@ test("every read answers as it would if the hidden folder did not exist", async 
   expect(withHidden).toEqual(await Promise.all(calls.map((call) => plain.act(...call))));
 });
 
-test("no write, symlink or template leads into a hidden folder, or tells what is in it", async () => {
+diskTest("no write, symlink or template leads into a hidden folder, or tells what is in it", async () => {
   const daily = '{"folder":"Days","template":"Privé stuff/Diary"}';
   const vault = makeVault({ [DIARY]: "walrus", "Real/Key.md": "walrus", ".obsidian/daily-notes.json": daily });
   symlinkSync(vault.at("Prive\u0301 stuff"), vault.at("Door"));
@@ -95,13 +96,14 @@ test("renaming a hidden folder closes the vault, even if the name is taken again
   const [was, now] = [vault.at("Prive\u0301 stuff"), vault.at("Inbox/Personal")];
   renameSync(was, now);
   for (const isRecreated of [false, true]) {
-    if (isRecreated) mkdirSync(was);
+    if (isRecreated) vault.write("Prive\u0301 stuff/Today.md", "");
     expect(await refused("unavailable", "fetch", { id: "Inbox/Personal/Diary" })).not.toMatch(/Priv|Personal/);
     await refused("unavailable", "search", { query: "walrus" });
     await refused("unavailable", "create_note", { filePath: "B" });
     expect((await fetch(`${url}/health`)).status).toBe(503);
   }
   expect(logs()).toContain("has moved to Inbox/Personal");
+  rmSync(was, { recursive: true });
   renameSync(now, was);
   expect(await found("walrus")).toEqual([]);
 });
@@ -154,7 +156,7 @@ test("a vault outside a grant's limits does not exist for it", async () => {
   expect(() => vaults.within({ vaults: [] }).view()).toThrow("no vault");
 });
 
-test("the empty folder that an unmounted drive leaves is not an empty vault", async () => {
+diskTest("the empty folder that an unmounted drive leaves is not an empty vault", async () => {
   const { vault, found, refused } = await connected({ "A.md": "moss" });
   await found("moss");
   renameSync(vault.root, `${vault.root} away`);

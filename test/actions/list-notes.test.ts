@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { connected, type Json } from "../support/caller.js";
+import { ON_DISK } from "../support/stores.js";
 import { type Files, makeVault } from "../support/vault.js";
 
 const FILES = {
@@ -10,6 +11,9 @@ const FILES = {
   "A/.hidden.md": "",
   "A b/c.canvas": "",
 };
+
+/** The plugin lists no empty folder. */
+const ifEmptyShows = <Item>(...items: Item[]) => (ON_DISK ? items : []);
 
 async function listing(files: Files) {
   const vault = makeVault(files);
@@ -28,10 +32,10 @@ test("the root lists its notes, folders and the vaults", async () => {
       { path: "A", type: "folder" },
       { path: "A b", type: "folder" },
       { path: "b.md", type: "note", modified: "2020-05-01T00:00:00.000Z" },
-      { path: "Empty", type: "folder" },
+      ...ifEmptyShows({ path: "Empty", type: "folder" }),
     ],
     vaults: [{ id: "default", name: "My Notes" }],
-    total: 4,
+    total: ON_DISK ? 4 : 3,
   });
 });
 
@@ -41,7 +45,7 @@ test("filters select exactly", async () => {
   const cases: [object, string[]][] = [
     [{ folder: "a/" }, [note, "A/Deep"]],
     [{ folder: "A", recursive: true }, [note, "A/Deep", "A/Deep/map.PNG"]],
-    [{ folder: "Empty" }, []],
+    ...ifEmptyShows<[object, string[]]>([{ folder: "Empty" }, []]),
     [{ folder: "b" }, ["b.md"]],
     [{ recursive: true, extension: ".png" }, ["A/Deep/map.PNG"]],
     [{ recursive: true, nameFilter: "CAFÉ" }, [note]],
@@ -69,7 +73,7 @@ test("pages hold every entry once", async () => {
     seen.push(...data.entries.map((entry: Json) => entry.path));
     cursor = data.nextCursor;
   } while (cursor);
-  expect(seen).toHaveLength(8);
+  expect(seen).toHaveLength(ON_DISK ? 8 : 7);
   expect(seen).toEqual(await paths({ recursive: true }));
 });
 
@@ -78,8 +82,10 @@ test("own writes are listed at once, and outside changes soon", async () => {
   await paths({});
   await ok("create_note", { filePath: "X/Y/z" });
   await ok("create_note", { filePath: "W/" });
-  expect(await paths({ recursive: true })).toEqual(["Empty", "W", "X", "X/Y", "X/Y/z.md"]);
+  expect(await paths({ recursive: true })).toEqual([...ifEmptyShows("Empty", "W"), "X", "X/Y", "X/Y/z.md"]);
   rmSync(vault.at("X"), { recursive: true });
   vault.write("W/a.pdf", "");
-  await expect.poll(() => paths({ recursive: true }), { timeout: 10_000 }).toEqual(["Empty", "W", "W/a.pdf"]);
+  await expect
+    .poll(() => paths({ recursive: true }), { timeout: 10_000 })
+    .toEqual([...ifEmptyShows("Empty"), "W", "W/a.pdf"]);
 });

@@ -2,6 +2,7 @@ import { chmodSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { connected } from "../support/caller.js";
 import { setClock } from "../support/clock.js";
+import { diskTest } from "../support/stores.js";
 
 test("append_note adds at the end, the start or under a heading, and keeps the note's dress", async () => {
   const head = "\ufeff---\r\nzip: 01234\r\n---\r\n";
@@ -74,7 +75,7 @@ test("damaged settings are an error, not a note in the wrong place", async () =>
   expect(await refused("unavailable", "create_daily_note")).toContain("daily-notes.json is not valid JSON");
 });
 
-test("a config folder with another name is found", async () => {
+diskTest("a config folder with another name is found", async () => {
   const { ok } = await connected({ ".mobile/app.json": "{}", ".mobile/daily-notes.json": '{"folder":"Days"}' });
   expect((await ok("create_daily_note", { date: "2031-03-01" })).resultPath).toBe("Days/2031-03-01.md");
 });

@@ -1,6 +1,7 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { connected } from "../support/caller.js";
+import { diskTest, ON_DISK } from "../support/stores.js";
 import { makeVault } from "../support/vault.js";
 
 test("no action reaches outside the notes", async () => {
@@ -16,7 +17,8 @@ test("no action reaches outside the notes", async () => {
   const { act, ok, found } = await connected({}, { vault });
   const paths = [
     ...[".obsidian/key", ".OBSIDIAN/key", "x/.git/a", "x\\.git\\a", "x/../.obsidian/key", "../My Notes/Fine", "Fine\0"],
-    ...["link/Out", "LINK/out", "link/New", "Alias", "Dangling", "config/key", "Data", "Loop", outside.at("Out.md")],
+    ...(ON_DISK ? ["link/Out", "LINK/out", "link/New", "Alias", "Dangling", "config/key", "Data", "Loop"] : []),
+    outside.at("Out.md"),
   ];
   for (const path of paths) {
     const replies = [
@@ -46,12 +48,17 @@ test("settings cannot lead outside the vault either", async () => {
   await refused("forbidden", "create_daily_note");
 });
 
-test("odd but legal names work, and a symlink within the vault leads to the real note", async () => {
-  const vault = makeVault({ "Wait... what.md": "a", "Real/A.md": "b\n", "Twin.md": "1", "twin.md": "2" });
+diskTest("a symlink within the vault leads to the real note", async () => {
+  const vault = makeVault({ "Real/A.md": "b\n" });
   symlinkSync(vault.at("Real"), vault.at("Short"));
+  const { ok } = await connected({}, { vault });
+  expect((await ok("append_note", { filePath: "Short/A", content: "c" })).resultPath).toBe("Real/A.md");
+});
+
+test("odd but legal names work", async () => {
+  const vault = makeVault({ "Wait... what.md": "a", "Twin.md": "1", "twin.md": "2" });
   const { ok, refused } = await connected({}, { vault });
   expect((await ok("fetch", { id: "/Wait... what" })).text).toBe("a");
-  expect((await ok("append_note", { filePath: "Short/A", content: "c" })).resultPath).toBe("Real/A.md");
   expect(await refused("invalid_input", "create_note", { filePath: "Plan: B" })).toContain("colon");
   expect(await refused("invalid_input", "create_note", { filePath: "é".repeat(130) })).toContain("255 bytes");
   const isCaseSensitive = vault.read("Twin.md") === "1";

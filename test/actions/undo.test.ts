@@ -4,12 +4,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DANGEROUS_WRITE, READ, WRITE } from "../../src/base/scopes.js";
 import { auditLines, callerOf, connected } from "../support/caller.js";
+import { ON_DISK } from "../support/stores.js";
 
-/** Every file's bytes and every folder. */
+/** Every file's bytes and every folder, though the plugin can remove no folder. */
 function snapshot(root: string): Record<string, string> {
   const paths = readdirSync(root, { recursive: true, encoding: "utf8" });
   const content = (file: string) => (statSync(file).isFile() ? readFileSync(file, "utf8") : "/");
-  return Object.fromEntries(paths.map((path) => [path, content(join(root, path))]));
+  const entries = paths.map((path) => [path, content(join(root, path))]);
+  return Object.fromEntries(entries.filter(([, held]) => ON_DISK || held !== "/"));
 }
 
 test("any run of writes previews without a trace, and undoes back to the same bytes", async () => {
@@ -45,7 +47,7 @@ test("any run of writes previews without a trace, and undoes back to the same by
       ["update_task", { filePath, taskText: "sow", status: "completed" }],
       ["update_task", { filePath, taskText: "sow", targetSection: "Log" }],
       ["create_note", { filePath: "New/Deep/B", content: "b" }],
-      ["create_note", { filePath: "New/Box/" }],
+      ["create_note", { filePath: ON_DISK ? "New/Box/" : "New/Box/C" }],
     ),
   );
   await fc.assert(
@@ -67,7 +69,7 @@ test("any run of writes previews without a trace, and undoes back to the same by
         expect(snapshot(vault.root)).toEqual(before);
       }
     }),
-    { seed: 1, numRuns: 60 },
+    { seed: 1, numRuns: ON_DISK ? 60 : 20 },
   );
 });
 

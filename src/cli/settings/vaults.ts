@@ -1,11 +1,12 @@
-import { cpSync, existsSync, mkdirSync, opendirSync, realpathSync, renameSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { cpSync, existsSync, mkdirSync, opendirSync, renameSync } from "node:fs";
+import { join } from "node:path";
 import { errorCode, SetupError } from "../../base/errors.js";
 import { packagePath } from "../../base/package.js";
 import { foldName } from "../../vault/paths.js";
 import { checkPlugin } from "../../vault/plugin/check.js";
 import type { PluginConnection } from "../../vault/plugin/client.js";
 import type { VaultSpec } from "../../vault/vaults.js";
+import { isInside } from "./places.js";
 import type { Settings } from "./schema.js";
 import type { Variables } from "./sources.js";
 import { path as pathValue } from "./values.js";
@@ -73,7 +74,9 @@ export function requireVaults(settings: Settings, variables: Variables): NamedVa
     else checkOwnPlugin(vault, others);
   }
   if (vaults.length > 0) return vaults;
-  throw new SetupError("No vault folder is set. Put OBSIDIAN_VAULT_PATH=/path/to/your/vault in .env.");
+  throw new SetupError(
+    "No vault folder is set. Run vaultgate setup, or put OBSIDIAN_VAULT_PATH=/path/to/your/vault in .env.",
+  );
 }
 
 function checkOwnPlugin({ id, plugin, setting }: NamedVault, others: NamedVault[]): void {
@@ -107,18 +110,8 @@ export function checkReachable({ path, setting }: NamedVault): void {
 
 /** What is inside a vault gets synced to other devices, and could be reached by clients. */
 export function checkOutsideVaults(setting: string, path: string, vaults: VaultSpec[]): void {
-  const holder = vaults.find((vault) => {
-    if (vault.path === undefined) return false;
-    const way = relative(realLocation(vault.path), realLocation(path));
-    return way.split(sep)[0] !== ".." && !isAbsolute(way);
-  });
+  const holder = vaults.find((vault) => vault.path !== undefined && isInside(path, vault.path));
   if (holder) throw new SetupError(`${path} is inside the vault ${holder.path}. Set ${setting} to a place outside it.`);
-}
-
-/** With symlinks resolved, as far as the path exists. */
-function realLocation(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realLocation(dirname(path)), basename(path));
 }
 
 /** The demo vault is copied once, so what was written to it is still there next time. */

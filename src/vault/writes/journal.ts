@@ -12,6 +12,8 @@ export interface PendingWrite {
   /** What the write log is to say of this write. The core stores it and does not look inside. */
   record: unknown;
   splices: Splice[];
+  /** Until then, a change that got no answer may still take effect. */
+  inDoubtUntil?: number | null;
 }
 
 export interface NewWrite extends Omit<PendingWrite, "splices"> {
@@ -37,15 +39,12 @@ export function journalIn(db: Database) {
   const insertSplice = db.prepare("INSERT INTO splices VALUES (?, @path, @start, @removed, @inserted, @original)");
   const deleteWrite = db.prepare("DELETE FROM writes WHERE id = ?");
   const setState = db.prepare("UPDATE writes SET state = ? WHERE id = ?");
-  const setStart = db.prepare("UPDATE writes SET started_at = ? WHERE id = ?");
+  const setDoubt = db.prepare("UPDATE writes SET in_doubt_until = ? WHERE id = ?");
   const deleteSplices = db.prepare(
     "DELETE FROM splices WHERE write_sequence = (SELECT sequence FROM writes WHERE id = ?)",
   );
-  const selectPending = db.prepare<
-    [],
-    { sequence: number; id: string; startedAt: number; root: string; record: string }
-  >(`
-    SELECT sequence, id, started_at AS startedAt, vault_root AS root, record
+  const selectPending = db.prepare<[], Omit<PendingWrite, "splices"> & { sequence: number; record: string }>(`
+    SELECT sequence, id, started_at AS startedAt, vault_root AS root, record, in_doubt_until AS inDoubtUntil
     FROM writes WHERE state = 'pending' ORDER BY sequence`);
   const selectSplices = db.prepare<[number], Omit<Splice, "hunks"> & { hunks: string }>(`
     SELECT kind, path, start, removed, inserted, original, hunks, revision_before AS revisionBefore, moved_to AS movedTo
@@ -99,8 +98,7 @@ export function journalIn(db: Database) {
     end: (id: string, ending: Ending): void => end.immediate(id, ending),
     /** Forgets a write that left no trace in the vault. */
     discard: (id: string): void => void deleteWrite.run(id),
-    /** The wait for a change that is in doubt counts from now. */
-    restartClock: (id: string): void => void setStart.run(Date.now(), id),
+    doubt: (id: string, until: number): void => void setDoubt.run(until, id),
     pending,
     followWrites,
   };

@@ -13,6 +13,7 @@ interface Folders {
 /** The moves of one write. */
 export function draftMoves(access: Access, folders: Folders) {
   const moves: Move[] = [];
+  const bookedInTrash = new Set<string>();
 
   async function add(path: string, movedTo: string): Promise<void> {
     const stamp = await access.store.moveStamp(path);
@@ -51,14 +52,25 @@ export function draftMoves(access: Access, folders: Folders) {
     return path;
   }
 
-  /** Moves a file to the vault's own trash, under a number if its name is taken there, as Obsidian does. */
+  /** Moves a file or folder to the vault's own trash, under a number if its name is taken there, as Obsidian does. */
   async function trash(path: string): Promise<void> {
     access.checkWritable(path);
-    const { name, ext } = posix.parse(path);
     await access.checkTrash();
+    const isInPieces = !access.store.hasRealFolders && (await access.hasFolder(path));
+    await discard({ kind: isInPieces ? "folder" : "file", path }, TRASH);
+  }
+
+  async function discard({ kind, path }: Entry, folder: string): Promise<void> {
+    if (kind === "folder") {
+      for (const child of await access.children(path)) await discard(child, `${folder}/${posix.basename(path)}`);
+      return;
+    }
+    const { name, ext } = posix.parse(path);
     for (let copy = 0; ; copy++) {
-      const place = `${TRASH}/${name}${copy > 0 ? ` ${copy}` : ""}${ext}`;
-      if (!(await access.isTaken(place))) return add(path, place);
+      const place = `${folder}/${name}${copy > 0 ? ` ${copy}` : ""}${ext}`;
+      if (bookedInTrash.has(foldName(place)) || (await access.isTaken(place))) continue;
+      bookedInTrash.add(foldName(place));
+      return add(path, place);
     }
   }
 

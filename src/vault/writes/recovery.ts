@@ -84,7 +84,7 @@ async function settle(write: PendingWrite, store: Store, writeLog: WriteLog): Pr
   const progress = await Promise.all(splices.map((splice) => progressOf(store, splice)));
   const logged = await writeLog.recall(id, startedAt);
   const made = logged ?? progress.every(hasLanded);
-  if (!made && store.lateWriteMs > 0 && Math.abs(Date.now() - startedAt) < store.lateWriteMs) return undefined;
+  if (!made && Date.now() < (write.inDoubtUntil ?? 0)) return undefined;
   const untangled = made ? progress.every(({ state }) => state === "written") : await rollBack(store, splices);
   if (logged === undefined && record !== null) await writeLog.add(record, made);
   return { made, keepSplices: !untangled };

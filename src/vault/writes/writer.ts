@@ -63,13 +63,13 @@ export async function openWriter(
 
   /** A write that has to wait is looked at again, so that it does not stay half made until the next one comes. */
   async function settle(): Promise<PendingWrite[]> {
-    clearTimeout(timer);
     const waiting = await settlePending({ ...options, journal });
     if (waiting.length > 0) settleLater();
     return waiting;
   }
 
   function settleLater(): void {
+    clearTimeout(timer);
     if (!closed) timer = setTimeout(() => lock.hold(settle).catch(settleLater), SETTLE_AGAIN_MS).unref();
   }
 
@@ -143,7 +143,7 @@ export async function openWriter(
   async function abandon(store: Store, { id, changes }: NewWrite, touched: number, cause?: unknown): Promise<void> {
     if (cause instanceof InDoubtError) {
       // Taking it back now could come before the change itself.
-      closeEntry(id, () => journal.restartClock(id));
+      closeEntry(id, () => journal.doubt(id, Date.now() + store.lateWriteMs));
       settleLater();
       const advice = "Wait a minute, then fetch the note, or repeat the call with the same requestId.";
       throw new InterruptedWriteError(
