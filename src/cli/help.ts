@@ -1,3 +1,5 @@
+import { SETUP_HELP } from "./setup/help.js";
+
 const USAGE = `Usage: vaultgate <command>
 
   setup             Choose vaults, publish them, and get the steps for ChatGPT and Claude.
@@ -22,6 +24,8 @@ const JSON_AND_IDS = "--json prints JSON. An id may be cut to its first 4 charac
 
 const PAGES = new Map(
   Object.entries({
+    setup: SETUP_HELP,
+
     doctor: `Usage: vaultgate doctor [--json] [--timeout <seconds>]
 
 Checks the settings, the vaults and the state folder. Then it connects through the public URL as ChatGPT and Claude do,

@@ -27,6 +27,7 @@ const withSettings =
 
 /** Each command loads only what it needs. */
 const COMMANDS: Record<string, Command> = {
+  setup: plain(() => import("./setup/command.js")),
   doctor: plain(() => import("./doctor/command.js")),
   service: plain(() => import("./service/command.js")),
   serve: withSettings(() => import("./serve.js")),

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { isLoopbackHost } from "../base/loopback.js";
 import { READ, WRITE } from "../base/scopes.js";
+import { placeOf } from "../vault/vaults.js";
 import { startFacade } from "./facade.js";
 import { consoleUrlOf } from "./owner/console-url.js";
 import { createLogger, stopSignal } from "./process.js";
@@ -13,8 +14,7 @@ import { demoVault, type NamedVault, namedVaults, requireVaults } from "./settin
 /** Serves until a signal stops it. The summary goes to standard output and the log to standard error. */
 export async function run(args: string[], settings: Settings, variables: Variables): Promise<void> {
   const { demo } = parseArgs({ args, options: { demo: { type: "boolean", default: false } } }).values;
-  // Someone who set up the REST plugin meant to serve their own notes, not the demo's.
-  const isDemo = demo && !variables.OBSIDIAN_API_KEY && namedVaults(settings, variables).length === 0;
+  const isDemo = demo && namedVaults(settings, variables).length === 0;
   const vaults = isDemo ? [demoVault(settings.VAULTGATE_STATE_DIR)] : requireVaults(settings, variables);
   // The demo is there to be written to. The allowance ends with it, since the server's scopes cap older grants too.
   const served: Settings =
@@ -31,16 +31,14 @@ function summary(settings: Settings, vaults: NamedVault[], publicUrl: string, is
   const isLocal = isLoopbackHost(new URL(publicUrl).hostname);
   return [
     "Vaultgate is running.",
-    ...vaults.map(({ id, path }) => `  Vault         ${path}${vaults.length > 1 ? ` (${id})` : ""}`),
+    ...vaults.map((vault) => `  Vault         ${placeOf(vault)}${vaults.length > 1 ? ` (${vault.id})` : ""}`),
     `  Allows        ${settings.CHATGPT_FACADE_SCOPES.join(", ")}`,
     `  Connect to    ${publicUrl}/mcp`,
     `  OpenAPI       ${publicUrl}/openapi.json`,
     `  Health        ${localUrlOf(settings)}/health`,
     `  Console       ${consoleUrlOf(settings)}`,
     `  Admin secret  in ${adminSecretSource(settings)}`,
-    ...(isDemo
-      ? ["No vault is set, so this is a copy of the demo vault. For yours, set OBSIDIAN_VAULT_PATH in .env."]
-      : []),
+    ...(isDemo ? ["No vault is set, so this is a copy of the demo vault. For yours, run vaultgate setup."] : []),
     ...(isLocal ? ["Hosted ChatGPT and Claude need a public HTTPS address: run vaultgate setup."] : []),
   ].join("\n");
 }

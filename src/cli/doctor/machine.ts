@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { closuresOf, SETTLE_ADVICE } from "../../owner/closures.js";
 import { closedTo } from "../../owner/words.js";
 import { checkPlugin } from "../../vault/plugin/check.js";
+import { placeOf } from "../../vault/vaults.js";
 import { auditPathOf, ceilingOf, storePathOf } from "../core.js";
 import { type Loaded, loadSettings } from "../load-settings.js";
 import { grantsIfAny, isDemo, servedVaults, withVaults } from "../owner/state.js";
@@ -11,6 +12,7 @@ import { serviceStatus } from "../service/service.js";
 import { publicUrlOf } from "../settings/addresses.js";
 import type { Settings } from "../settings/schema.js";
 import { checkOutsideVaults, checkReachable, type NamedVault } from "../settings/vaults.js";
+import { shellWord } from "../shell-word.js";
 import { type Finding, problemOf } from "./checks.js";
 
 /** Below these, hosted clients have been seen to lose their connection. */
@@ -19,8 +21,6 @@ const LEAST_SECONDS = [
   ["CHATGPT_FACADE_TOKEN_TTL_SECONDS", 600, "Claude, which renews a token five minutes early, does so all the time"],
   ["CHATGPT_FACADE_REFRESH_TOKEN_TTL_SECONDS", 86_400, "a client that is idle overnight has to be approved again"],
 ] as const;
-
-const forShell = (path: string) => (/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
 
 export function checkSettings(): Finding & Loaded {
   const { settings, variables } = loadSettings();
@@ -39,7 +39,7 @@ export function checkStateFolder({ settings }: Loaded): Finding {
   if (process.platform === "win32") return { detail: folder };
   const isShared = (path: string) => existsSync(path) && (statSync(path).mode & 0o077) !== 0;
   const shared = (path: string, mode: number): Problem[] =>
-    isShared(path) ? [{ cause: `Other users can open ${path}.`, fix: `Run chmod ${mode} ${forShell(path)}` }] : [];
+    isShared(path) ? [{ cause: `Other users can open ${path}.`, fix: `Run chmod ${mode} ${shellWord(path)}` }] : [];
 
   const elsewhere = [storePathOf(settings), auditPathOf(settings)].filter((file) => isShared(dirname(file)));
   const failures = [...shared(folder, 700), ...elsewhere.flatMap((file) => shared(file, 600)), ...foreignFiles(folder)];
@@ -53,7 +53,7 @@ function foreignFiles(folder: string): Problem[] {
   const ownerOf = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.uid;
   const foreign = readdirSync(folder).find((name) => ![ownerOf("."), undefined].includes(ownerOf(name)));
   if (foreign === undefined) return [];
-  const fix = `Run sudo chown -R ${ownerOf(".")} ${forShell(folder)}`;
+  const fix = `Run sudo chown -R ${ownerOf(".")} ${shellWord(folder)}`;
   return [{ cause: `${join(folder, foreign)} belongs to another user than its folder does.`, fix }];
 }
 
@@ -75,13 +75,13 @@ export async function checkVaults({ settings, variables }: Loaded): Promise<Find
     };
   if (failures.length === 0 && existsSync(join(settings.VAULTGATE_STATE_DIR, "history.db")))
     failures.push(...(await closedVaults(settings, variables).catch((error) => [problemOf(error)])));
-  return { vaults, failures, detail: vaults.map(({ id, path }) => path ?? `${id}, through Obsidian`).join(", ") };
+  return { vaults, failures, detail: vaults.map(placeOf).join(", ") };
 }
 
 async function closedVaults(settings: Settings, variables: Loaded["variables"]): Promise<Problem[]> {
   // A database that cannot be opened is the server's check to report.
   const [ceiling, grants] = [ceilingOf(settings), await grantsIfAny(settings).catch(() => [])];
-  return withVaults(settings, variables, async ({ vaults }) => {
+  return withVaults({ ...settings, VAULTGATE_VAULT_DISCOVERY: false }, variables, async ({ vaults }) => {
     await vaults.checkLimits(ceiling);
     return (await closuresOf({ vaults, ceiling }, grants)).map((closure) => ({
       cause: `${closure.reason} ${closedTo(closure.closedTo, grants)}`,

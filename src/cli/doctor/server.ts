@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { ServerStatus } from "../../http/admin/console.js";
 import { DAY } from "../../oauth/context.js";
 import type { StoppedSignIn } from "../../oauth/stopped-sign-ins.js";
-import { explainStop, STEP_NAMES, whoStopped } from "../../owner/sign-in-words.js";
+import { explainStop, STEP_NAMES } from "../../owner/sign-in-words.js";
 import { ago, counted } from "../../owner/words.js";
+import { placeOf } from "../../vault/vaults.js";
 import { ceilingOf, storePathOf } from "../core.js";
 import type { Loaded } from "../load-settings.js";
 import { consoleUrlOf } from "../owner/console-url.js";
@@ -73,10 +74,7 @@ function staleSettings({ scopes, ceiling, vaults }: ServerStatus, { settings, va
     CHATGPT_FACADE_SCOPES: [scopes, settings.CHATGPT_FACADE_SCOPES],
     VAULTGATE_HIDDEN_FOLDERS: [ceiling.hidden, wanted.hidden],
     VAULTGATE_WRITE_FOLDERS: [ceiling.write, wanted.write],
-    "list of vaults": [
-      vaults.map(({ id, path }, at) => [id, named[at]?.path && path]),
-      named.map(({ id, path }) => [id, path]),
-    ],
+    "list of vaults": [vaults.map(({ id, path }) => [id, path]), named.map((vault) => [vault.id, placeOf(vault)])],
   };
   return Object.entries(pairs).flatMap(([name, [running, set]]) => (isDeepStrictEqual(running, set) ? [] : [name]));
 }
@@ -96,9 +94,10 @@ export function checkRecentSignIns(stops: StoppedSignIn[], { settings }: Loaded)
   const recent = stops.filter(({ time, isWaiting }) => !isWaiting && Date.parse(time) > Date.now() - DAY);
   const warnings = recent.slice(0, STOPS_MENTIONED).map((stop) => {
     const { why, advice } = explainStop(stop);
+    const who = stop.host ? `${JSON.stringify(stop.name ?? "")} at ${stop.host}` : "An unknown client";
     const facts = [STEP_NAMES[stop.step], ago(stop.time, Date.now()), ...(stop.isOwners ? [] : ["may be a stranger"])];
     return {
-      cause: `${whoStopped(stop)}: ${why} (${facts.join("; ")})`,
+      cause: `${who}: ${why} (${facts.join("; ")})`,
       fix: advice.replace(" Run vaultgate doctor.", ""),
     };
   });

@@ -9,7 +9,7 @@ import { auditPathOf } from "../core.js";
 import type { Settings } from "../settings/schema.js";
 import type { Variables } from "../settings/sources.js";
 import { JSON_OPTION, print, type Report, table } from "./output.js";
-import { grantsIfAny, requireState, withVaults } from "./state.js";
+import { grantsIfAny, inAnyVault, requireState, withVaults } from "./state.js";
 import { misuse } from "./subcommand.js";
 
 const CLIENT_COLUMN_CHARS = 120;
@@ -45,7 +45,7 @@ async function attempts(settings: Settings, limit: number): Promise<Report> {
 }
 
 async function oneWrite(settings: Settings, variables: Variables, id: string): Promise<Report> {
-  const write = await withVaults(settings, variables, ({ vaults, audit }) =>
+  const write = await withVaults(inAnyVault(settings), variables, ({ vaults, audit }) =>
     findWrite(vaults, ownerHistory(vaults, audit), id),
   );
   const { writeId, time, clientId, grantId, action, vault, paths, undoes, undoneBy, diff } = write;

@@ -6,6 +6,7 @@ import type { Log } from "../../base/log.js";
 import type { Store } from "../../oauth/context.js";
 import { type GrantBook, type GrantRecord, grantBook } from "../../oauth/grant-book.js";
 import { openCore, storePathOf } from "../core.js";
+import { foundBeside } from "../settings/discovery.js";
 import type { Settings } from "../settings/schema.js";
 import type { Variables } from "../settings/sources.js";
 import { demoVault, type NamedVault, namedVaults, requireVaults } from "../settings/vaults.js";
@@ -55,13 +56,25 @@ export async function withVaults<T>(
   requireState(join(settings.VAULTGATE_STATE_DIR, "history.db"));
   // The server may have been told to keep more history than these settings say.
   const keepingAll = { ...settings, VAULTGATE_HISTORY_DAYS: NO_PRUNING_DAYS };
-  if (isDemo(settings, variables)) advise("No vault is set here, so this is about the demo vault.");
-  const core = await openCore(keepingAll, servedVaults(settings, variables), { log: TERMINAL_LOG, lazyIndex: true });
+  const core = await openCore(keepingAll, vaultsInUse(settings, variables), { log: TERMINAL_LOG, lazyIndex: true });
   try {
     return await use(core);
   } finally {
     await core.vaults.close();
   }
+}
+
+/** A local client may have written to any of Obsidian's vaults, under settings that only its own configuration has. */
+export function inAnyVault(settings: Settings): Settings {
+  return { ...settings, VAULTGATE_VAULT_DISCOVERY: true };
+}
+
+/** The facade's vaults, and those that the local server finds. */
+function vaultsInUse(settings: Settings, variables: Variables): NamedVault[] {
+  const [named, demo] = [namedVaults(settings, variables), isDemo(settings, variables)];
+  const found = foundBeside(named, settings, () => {});
+  if (demo && found.length === 0) advise("No vault is set here, so this is about the demo vault.");
+  return named.length === 0 && !demo && found.length > 0 ? found : [...servedVaults(settings, variables), ...found];
 }
 
 export function isDemo(settings: Settings, variables: Variables): boolean {

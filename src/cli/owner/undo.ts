@@ -7,7 +7,7 @@ import { findWrite } from "../../owner/writes.js";
 import type { Settings } from "../settings/schema.js";
 import type { Variables } from "../settings/sources.js";
 import { advise, JSON_OPTION, print } from "./output.js";
-import { TERMINAL_LOG, withVaults } from "./state.js";
+import { inAnyVault, TERMINAL_LOG, withVaults } from "./state.js";
 import { misuse } from "./subcommand.js";
 
 const PATHS_NAMED = 5;
@@ -19,7 +19,7 @@ export async function run(args: string[], settings: Settings, variables: Variabl
   if (id === undefined || extra !== undefined)
     throw misuse("undo", "Give one write's id, which vaultgate audit lists.");
 
-  await withVaults(settings, variables, async ({ vaults, audit }) => {
+  await withVaults(inAnyVault(settings), variables, async ({ vaults, audit }) => {
     const history = ownerHistory(vaults, audit);
     const { writeId, paths } = await findWrite(vaults, history, id);
     const result = await history.undo(writeId, { dryRun: values["dry-run"], log: TERMINAL_LOG });

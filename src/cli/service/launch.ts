@@ -17,7 +17,7 @@ const CARRIED = ["VAULTGATE_STATE_DIR", "XDG_DATA_HOME", "NODE_EXTRA_CA_CERTS", 
 /** Settings that the facade does not use. */
 const LOCAL_SERVER_ONLY = /^(MCP_(AUTH_KEY|HTTP_|TRANSPORT_)|VAULTGATE_(TOOLSETS|READ_ONLY|VAULT_))/;
 /** Where npx, pnpm dlx, yarn dlx and bunx keep a package for a while. */
-const PACKAGE_CACHE = /\/(_npx|dlx|(dlx|bunx|xfs)-[^/]+)\//;
+export const PACKAGE_CACHE = /\/(_npx|dlx|(dlx|bunx|xfs)-[^/]+)\//;
 /** fnm makes such a link for each terminal. */
 const PER_SHELL = /fnm_multishells/;
 
@@ -89,7 +89,7 @@ function differingSettings(ours: Variables, theirs: Variables): string[] {
 }
 
 /** Node knows only its real path, which Homebrew and Nix change at each upgrade. A link on the PATH stays. */
-function lastingNode(): string {
+export function lastingNode(): string {
   const links = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "node"));
   const isThisNode = (link: string) => existsSync(link) && realpathSync(link) === realpathSync(process.execPath);
   const isLasting = (link: string) => isAbsolute(link) && !PER_SHELL.test(link) && link !== process.execPath;

@@ -1,16 +1,11 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { FastifyInstance } from "fastify";
 import { isLoopbackHost } from "../../base/loopback.js";
+import { hostnameOf, isForwarded } from "../forwarding.js";
 
-const FORWARDING_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip|tailscale-.*|cf-.*|cdn-loop|true-client-ip)$/;
-
-/**
- * Funnel and other proxies dial from 127.0.0.1, so the peer's address says nothing about who is asking. The Host also
- * keeps out a page whose own name has been pointed at this computer (DNS rebinding).
- */
+/** The Host keeps out a page whose own name has been pointed at this computer (DNS rebinding). */
 function isDirectRequest(headers: IncomingHttpHeaders): boolean {
-  const hostname = (headers.host ?? "").replace(/:\d+$/, "").toLowerCase();
-  return isLoopbackHost(hostname) && !Object.keys(headers).some((name) => FORWARDING_HEADER.test(name));
+  return isLoopbackHost(hostnameOf(headers)) && !isForwarded(headers);
 }
 
 /** Hides the routes of `app` from all but direct requests. The router does it, so they answer just as missing ones. */

@@ -1,5 +1,5 @@
 import type { StoppedSignIn } from "../../../oauth/stopped-sign-ins.js";
-import { explainStop, STEP_NAMES, whoStopped } from "../../../owner/sign-in-words.js";
+import { explainStop, STEP_NAMES } from "../../../owner/sign-in-words.js";
 import { counted } from "../../../owner/words.js";
 import { type Html, html } from "../../pages/html.js";
 import { foreign, type View, when } from "./frame.js";
@@ -22,9 +22,13 @@ ${stops.length === 0 && html`<p class="muted">None. If a client reports a failur
 function row(view: View, stop: StoppedSignIn): Html {
   const { why, advice } = explainStop(stop);
   return html`<article>
-<div class="row"><div><h3>${foreign(whoStopped(stop))}</h3>
+<div class="row"><div><h3>${foreign(stop.name ?? "Unknown client")}</h3>${stop.host && html`<small>${foreign(stop.host)}</small>`}
 <small>${STEP_NAMES[stop.step]} · ${when(stop.time, view)}${stop.count > 1 && ` · ${counted(stop.count, "time")}`}${!stop.isOwners && " · may be a stranger"}</small></div>
 <span class="badge ${stop.isWaiting ? "plain" : "bad"}">${stop.isWaiting ? "Waiting" : "Stopped"}</span></div>
-<p class="more">${why} <span class="muted">${advice}</span></p>
+<p class="more">${why} <span class="muted">${withCommands(advice)}</span></p>
 </article>`;
+}
+
+function withCommands(advice: string): (Html | string)[] {
+  return advice.split(/(vaultgate \w+)/).map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part));
 }
