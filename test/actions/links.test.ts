@@ -236,3 +236,9 @@ test("an argument that is missing or does not apply is refused by name", async (
     expect(await refused("invalid_input", action, input)).toBe(message);
   }
 });
+
+test("a name that several notes share is answered with their paths", async () => {
+  const { refused } = await linked({ "A/Oak.md": "", "B/Oak.md": "[[Gone/Oak]]" }, {});
+  const message = await refused("not_found", "links", { kind: "backlinks", filePath: "Oak" });
+  expect(message).toBe("No note at Oak.md. Similar: A/Oak.md, B/Oak.md.");
+});

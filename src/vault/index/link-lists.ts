@@ -47,10 +47,11 @@ export function placeIn(path: string, line: number): { line?: number } {
 export const backlinks: List = (parts, file, request) =>
   linksFrom(parts, parts.graph.backlinks(file), file.path, request);
 
-/** The broken links that a file of this name would mend. */
+/** The broken links that a file of this name would mend. None if there is such a file: that was probably meant. */
 export function awaitingLinks(parts: ListParts, name: string, request: LinksRequest) {
   const { graph } = parts;
-  const sources = [...new Set(graph.holders(name))].filter((source) => graph.placesOfLinks(source, name).length > 0);
+  const holders = graph.namesakes(name).length > 0 ? [] : graph.holders(name);
+  const sources = [...new Set(holders)].filter((source) => graph.placesOfLinks(source, name).length > 0);
   return linksFrom(parts, sources.sort(byFilePath), name, request);
 }
 
