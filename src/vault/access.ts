@@ -140,7 +140,7 @@ export async function accessTo(parts: AccessParts) {
     const { kind } = await find(path);
     if (kind === "folder") return new VaultError("not_found", `${path} is a folder. Give the path of a note in it.`);
     if (kind === "file" && !isNotePath(path)) {
-      return new VaultError("not_found", `${path} is not a note. Only Markdown notes are in reach.`);
+      return new VaultError("not_found", `${path} is not a note, and this takes only Markdown notes.`);
     }
     // Models pass wikilinks as they find them in notes.
     const similar = await index

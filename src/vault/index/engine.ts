@@ -39,7 +39,7 @@ export function indexEngine(db: Database, { root, plugin, taskDefaults }: Engine
     : { scanner: diskScanner(root), readConfig: configReader(root) };
   const { unlistedIn, ...upkeep } = reconciler(db, scanner, noteRows(db, tasks), words, hooks);
   const search = searcher(db, words, readConfig);
-  const links = linkQueries({ db, words, search, readConfig });
+  const links = linkQueries({ db, words, readConfig });
   return {
     ...upkeep,
     readConfig,

@@ -35,7 +35,6 @@ type ReportKind = "stats" | "tags" | "tag-pairs" | "broken-links" | "orphans" | 
 interface Parts {
   db: Database;
   words: WordIndex;
-  search?: unknown;
   readConfig: ConfigReader;
 }
 

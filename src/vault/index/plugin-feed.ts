@@ -27,10 +27,10 @@ export function pluginFeed(db: Database, connection: PluginConnection): { scanne
     if (select.get(file) !== json) save.run(file, json);
   }
 
-  async function survey(path: string) {
+  async function survey(path: string, isThorough: boolean) {
     // These come first since they are quick: a stalled Obsidian shows before the long request is made.
     if (path === "") for (const file of KEPT_SETTINGS) await keep(file);
-    return scanner.survey(path);
+    return scanner.survey(path, isThorough);
   }
 
   async function readConfig(file: string): Promise<unknown> {

@@ -40,7 +40,7 @@ export function pluginScanner(files: PluginFiles): Scanner {
     return { paths: stamps.keys(), stampAt: (path) => stamps.get(path), unlisted: [] };
   }
 
-  async function survey(path: string): Promise<Survey> {
+  async function survey(path: string, isThorough: boolean): Promise<Survey> {
     if (path !== "") {
       const kind = await listedFolders(files.list).kindAt(path);
       return surveyOf(kind ? [{ kind, path }, ...(kind === "folder" ? await walk(path) : [])] : []);
@@ -48,7 +48,7 @@ export function pluginScanner(files: PluginFiles): Scanner {
     surveyed = await files.factsOfNotes();
     const notes = [...surveyed.keys()];
     const names = notes.join("\n");
-    if (names === lastWalk.names && Date.now() < lastWalk.restUntil) {
+    if (!isThorough && names === lastWalk.names && Date.now() < lastWalk.restUntil) {
       return { ...(await surveyOf(notes.map((note) => ({ kind: "file", path: note })))), isOfNotes: true };
     }
     const started = Date.now();

@@ -63,10 +63,10 @@ export function reconciler(db: Database, scanner: Scanner, rows: NoteRows, words
   }
 
   /** Brings everything at or under `path` in line with the store, reading only the entries whose stamps differ. */
-  async function reconcile(path: string): Promise<Reconciliation> {
+  async function reconcile(path: string, { isThorough = false } = {}): Promise<Reconciliation> {
     const { sql, values } = atOrUnder("path", path);
     const unseen = new Set(db.prepare<unknown[], string>(`SELECT path FROM entries WHERE ${sql}`).pluck().all(values));
-    const { paths, stampAt, unlisted, isOfNotes } = await scanner.survey(path);
+    const { paths, stampAt, unlisted, isOfNotes } = await scanner.survey(path, isThorough);
     const stale: string[] = [];
     let notes = 0;
     let checked = 0;

@@ -30,7 +30,8 @@ export type VersionAt = (path: string) => Version | undefined;
 /** A store as the index reads it: in bulk, on its own thread. */
 export interface Scanner {
   /** What lies at or under a path. */
-  survey(path: string): Promise<Survey>;
+  /** With `isThorough`, it never leaves out the files that are not notes. */
+  survey(path: string, isThorough: boolean): Promise<Survey>;
   typesAt(paths: string[]): Promise<(EntryType | "unknown" | undefined)[]>;
   /** Hands the paths to `take` in one batch or more. `versionAt` does not wait, so it can serve in a transaction. */
   read(paths: string[], take: (batch: string[], versionAt: VersionAt) => Promise<void>): Promise<void>;

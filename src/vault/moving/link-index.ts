@@ -16,7 +16,7 @@ export async function linkIndexOf({ ask }: Pick<VaultView, "ask">) {
     /** The watcher may not yet have told of a note saved a moment ago. Returns what the index still lacks. */
     async catchUp() {
       if (atFirst.partial) return atFirst;
-      await ask(undefined, (call) => call("reconcile", ""));
+      await ask(undefined, (call) => call("reconcile", "", { isThorough: true }));
       return gaps();
     },
     /** The entry itself, or the files in it and its subfolders. */

@@ -6,6 +6,9 @@ import { type StoredChange, withHunks } from "./history.js";
 import { hasLanded } from "./progress.js";
 import { progressOf } from "./recovery.js";
 
+/** Most of an edit's time is the wait for the disk, which this many can share. */
+const EDITS_AT_ONCE = 32;
+
 /** One change in the three forms that a write needs: for the store, for recovery and for the history. */
 export interface PreparedChange {
   before: Buffer;
@@ -19,6 +22,30 @@ export function prepare(change: Change): PreparedChange {
   const stored = { ...withHunks(change), revisionAfter: change.stamp ?? revisionOf(after) };
   const splice = spliceOf(stored, before, after);
   return { before, after, splice: { ...splice, revisionBefore: change.stamp ?? splice.revisionBefore }, stored };
+}
+
+/** Stops at the first change that fails or comes too late. `touched` gets, in order, those that may have left a trace. */
+export async function applyAll(
+  store: Store,
+  changes: PreparedChange[],
+  allowAppended: boolean,
+  touched: Set<PreparedChange>,
+): Promise<void> {
+  // Where a change can be left in doubt, there is never more than one.
+  const most = store.lateWriteMs === 0 ? EDITS_AT_ONCE : 1;
+  for (let start = 0; start < changes.length && touched.size === start; ) {
+    const next = changes.slice(start, start + most);
+    const other = next.findIndex(({ splice }) => splice.kind !== "edit");
+    const batch = other < 0 ? next : next.slice(0, other || 1);
+    const outcomes = await Promise.allSettled(
+      batch.map(async (change) => {
+        touched.add(change);
+        if (!(await apply(store, change, allowAppended))) touched.delete(change);
+      }),
+    );
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+    start += batch.length;
+  }
 }
 
 /** Returns false if another program got there first, so that the note has none of our text. */

@@ -4,7 +4,7 @@ import { isAtOrUnder } from "../area.js";
 import { InDoubtError, VaultError } from "../errors.js";
 import { diskFailure } from "../store/failures.js";
 import type { Store } from "../store/store.js";
-import { apply, type PreparedChange, prepare } from "./apply.js";
+import { applyAll, type PreparedChange, prepare } from "./apply.js";
 import { type Change, changedPaths } from "./change.js";
 import { journalIn, type NewWrite, type PendingWrite } from "./journal.js";
 import { openWriteLock } from "./lock.js";
@@ -121,26 +121,21 @@ export async function openWriter(
     allowAppended: boolean,
   ): Promise<boolean> {
     const changes: PreparedChange[] = entry.changes;
-    let touched = 0;
+    const touched = new Set<PreparedChange>();
     try {
-      for (const change of changes) {
-        touched++;
-        if (await apply(store, change, allowAppended)) continue;
-        touched--;
-        break;
-      }
-      if (touched === changes.length && entry.record !== null)
+      await applyAll(store, changes, allowAppended, touched);
+      if (touched.size === changes.length && entry.record !== null)
         await writeLog.add(entry.record, true).catch(refuseUnrecorded);
     } catch (error) {
       await abandon(store, entry, touched, error);
       throw error;
     }
-    if (touched < changes.length) return abandon(store, entry, touched).then(() => false);
+    if (touched.size < changes.length) return abandon(store, entry, touched).then(() => false);
     closeEntry(entry.id, () => journal.end(entry.id, { made: true, keepSplices: false }));
     return true;
   }
 
-  async function abandon(store: Store, { id, changes }: NewWrite, touched: number, cause?: unknown): Promise<void> {
+  async function abandon(store: Store, { id }: NewWrite, touched: Set<PreparedChange>, cause?: unknown): Promise<void> {
     if (cause instanceof InDoubtError) {
       // Taking it back now could come before the change itself.
       closeEntry(id, () => journal.doubt(id, Date.now() + store.lateWriteMs));
@@ -151,7 +146,7 @@ export async function openWriter(
         `Obsidian did not confirm the write, and may still make it. ${advice}`,
       );
     }
-    const splices = changes.slice(0, touched).map(({ splice }) => splice);
+    const splices = [...touched].map(({ splice }) => splice);
     if (await rollBack(store, splices).catch(() => false)) return closeEntry(id, () => journal.discard(id));
     const message = "The write was interrupted and may be partly made. Fetch the note before you try again.";
     await settle();

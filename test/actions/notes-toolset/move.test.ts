@@ -120,6 +120,10 @@ test("a link that another program saved a moment ago is followed", async () => {
   vault.write("Old.md", "[[Oak]]");
   await ok("move_note", { from: "Oak", to: "Elm" });
   expect([vault.read("Deep/New/N.md"), vault.read("Old.md")]).toEqual(["[[Elm]]", "[[Elm]]"]);
+  await ok("move_note", { from: "Elm", to: "Ash", dryRun: true });
+  vault.write("M.canvas", canvas({ file: "Elm.md" }));
+  await ok("move_note", { from: "Elm", to: "Ash" });
+  expect(vault.read("M.canvas")).toBe(canvas({ file: "Ash.md" }));
 });
 
 test("a preview and a retry write nothing more, and links can be left as they are", async () => {

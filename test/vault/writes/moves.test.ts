@@ -81,6 +81,16 @@ test("a move never replaces what another program puts in its way", async () => {
   expect(tree(vault)).toEqual({ "A.md": "ours", "B.md": "theirs" });
 });
 
+test("if another program changes one of many notes first, the others are taken back and written once", async () => {
+  const names = Array.from({ length: 70 }, (_, n) => `N${n}.md`);
+  const { vault, write } = await opened(Object.fromEntries(names.map((name) => [name, "- a\n"])));
+  await write(async (draft) => {
+    for (const name of names) await appendToNote(draft, name, { content: "- b" });
+    vault.write("N40.md", "- z\n");
+  });
+  expect(names.map(vault.read)).toEqual(names.map((name) => (name === "N40.md" ? "- z\n- b\n" : "- a\n- b\n")));
+});
+
 test("a name may change only its case", async () => {
   const { vault, write } = await opened({ "oak.md": "a" });
   await write((draft) => move(draft, "oak.md", "Oak.md"));
