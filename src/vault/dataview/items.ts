@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import type { LinkMaker } from "./literals.js";
 import type { Item } from "./note-parts.js";
-import { Fields, fieldsOf, linkToFile, remembered, type Value } from "./values.js";
+import { Fields, fieldsOf, keepingObjects, linkToFile, type Value } from "./values.js";
 
 /** A list item of a note, with the way to its fields and its relatives. */
 export interface PlacedItem {
@@ -75,7 +75,7 @@ const UNLISTED = new Map(
 
 export function itemFields(placed: PlacedItem): Fields {
   const { item, path, written } = placed;
-  const implicit = remembered((key) => (IMPLICIT.get(key) ?? UNLISTED.get(key))?.(placed));
+  const implicit = keepingObjects((key) => (IMPLICIT.get(key) ?? UNLISTED.get(key))?.(placed));
   const keys = () => [...IMPLICIT.keys()].filter((key) => implicit(key) !== undefined);
   return new Fields(
     (key) => implicit(key) ?? written?.get(key),

@@ -20,7 +20,7 @@ export interface Shelf {
   canonicalOf(key: string): string;
 }
 
-const ITEM_BYTES = 1000;
+const ITEM_BYTES = 600;
 
 /** A note during one query. Nothing of it is read, or given its type, until an expression asks. */
 export class Page {

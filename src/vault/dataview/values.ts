@@ -93,14 +93,24 @@ export function computedFields<Subject>(
   subject: Subject,
   identity?: string,
 ): Fields {
-  const get = remembered((key) => getters.get(key)?.(subject));
+  const get = keepingObjects((key) => getters.get(key)?.(subject));
   return new Fields(get, () => [...getters.keys()].filter((key) => get(key) !== undefined), identity);
 }
 
-export function remembered<Result>(compute: (key: string) => Result): (key: string) => Result {
-  let known: Map<string, Result> | undefined;
+/** Remembers lists, dates and the like. Short texts and numbers cost less to work out again than a map for each note. */
+export function keepingObjects(compute: (key: string) => Value | undefined): Fields["get"] {
+  let known: Map<string, Value> | undefined;
   return (key) => {
-    known ??= new Map();
+    const value = known?.get(key) ?? compute(key);
+    const isLarge = typeof value === "string" ? value.length > 100 : typeof value === "object" && value !== null;
+    if (isLarge) known = (known ?? new Map()).set(key, value);
+    return value;
+  };
+}
+
+export function remembered<Result>(compute: (key: string) => Result): (key: string) => Result {
+  const known = new Map<string, Result>();
+  return (key) => {
     if (!known.has(key)) known.set(key, compute(key));
     return known.get(key) as Result;
   };

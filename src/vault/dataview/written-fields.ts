@@ -1,5 +1,5 @@
 import type { Budget } from "./budget.js";
-import { Fields, remembered, type Value } from "./values.js";
+import { Fields, keepingObjects, type Value } from "./values.js";
 
 /**
  * The fields that a note or a list item spells out. A repeated key gives a list. A name that no key has exactly
@@ -10,15 +10,16 @@ export function writtenFields(
   valueAt: (at: number) => Value,
   { budget, canonicalOf }: { budget: Budget; canonicalOf(key: string): string },
 ): Fields {
-  const get = remembered((name) => {
+  const get = keepingObjects((name) => {
     budget.step(keys.length);
     const isExact = keys.includes(name);
     const values: Value[] = [];
     keys.forEach((key, at) => {
       if ((isExact ? key : canonicalOf(key)) === name) values.push(valueAt(at));
     });
-    budget.makeItems(1 + values.length);
-    return values.length > 1 ? values : values[0];
+    if (values.length < 2) return values[0];
+    budget.makeItems(values.length);
+    return values;
   });
   return new Fields(get, () => {
     budget.makeItems(keys.length);
