@@ -42,6 +42,8 @@ test("each fault is named", async () => {
   const [plain, secure] = [await standInPlugin(vault), await standInPlugin(vault, { tls })];
   const { connection } = plain;
   expect(await problemOf({ ...connection, apiKey: "wrong" })).toContain("refused the API key");
+  const other = makeVault({ [PLUGIN_SETTINGS]: '{"apiKey":"its own"}' });
+  expect(await problemOf(connection, other.root)).toContain("not this vault's");
   expect(await problemOf(secure.connection, vault.root)).toContain("has expired");
   expect(await problemOf({ ...connection, baseUrl: connection.baseUrl.replace("http", "https") })).toContain(
     "not speak HTTPS",
@@ -49,7 +51,7 @@ test("each fault is named", async () => {
   expect(await problemOf({ ...connection, baseUrl: secure.connection.baseUrl.replace("https", "http") })).toContain(
     "start with https",
   );
-  expect(await problemOf((await standInPlugin(vault, { version: "3.0.2" })).connection)).toContain("update it");
+  expect(await problemOf((await standInPlugin(vault, { version: "3.0.3" })).connection)).toContain("update it");
   plain.fail(/./, (_, response) => response.end("<html>"));
   expect(await problemOf(connection)).toContain("something unexpected (HTTP 200)");
   plain.fail(/./, "hang");

@@ -60,6 +60,13 @@ test("where case makes no difference, a change of case alone is refused and the 
   expect(["oak.md", "Box/B.md"].map(vault.read)).toEqual(["a", "b"]);
 });
 
+test("nothing is written through a plugin that is too old to decode paths", async () => {
+  const skipping = { CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK: "true" };
+  const { refused, vault } = await behindPlugin({ "My note.md": "a" }, { version: "3.0.3" }, skipping);
+  expect(await refused("unavailable", "append_note", { filePath: "My note", content: "b" })).toContain("update it");
+  expect([readdirSync(vault.root), vault.read("My note.md")]).toEqual([["My note.md"], "a"]);
+});
+
 test("a folder name that the plugin reserves is refused by name", async () => {
   const { refused } = await behindPlugin({});
   expect(await refused("invalid_input", "create_note", { filePath: "block/A" })).toContain('"block"');

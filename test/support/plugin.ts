@@ -8,7 +8,7 @@ import { onTestFinished } from "vitest";
 import { type Installation, pluginRoutes, type Screen } from "./plugin-routes.js";
 import type { TestVault } from "./vault.js";
 
-export const PLUGIN_VERSIONS = ["3.0.3", "4.1.7", "5.1.0"];
+export const PLUGIN_VERSIONS = ["3.0.4", "4.1.7", "5.1.0"];
 
 const COMMANDS = {
   "app:go-back": "Navigate back",

@@ -8,7 +8,12 @@ import { pluginScanner } from "./plugin-scan.js";
 import type { Scanner } from "./scanner.js";
 
 /** The settings on which queries depend. They are kept with the index, to answer while Obsidian is closed. */
-export const KEPT_SETTINGS = ["app.json", "plugins/obsidian-tasks-plugin/data.json"];
+export const KEPT_SETTINGS = [
+  "app.json",
+  "bookmarks.json",
+  "plugins/dataview/data.json",
+  "plugins/obsidian-tasks-plugin/data.json",
+];
 
 /** What the index thread reads of a vault behind the plugin. Its queries never wait for Obsidian. */
 export function pluginFeed(db: Database, connection: PluginConnection): { scanner: Scanner; readConfig: ConfigReader } {
@@ -29,7 +34,7 @@ export function pluginFeed(db: Database, connection: PluginConnection): { scanne
 
   async function survey(path: string, isThorough: boolean) {
     // These come first since they are quick: a stalled Obsidian shows before the long request is made.
-    if (path === "") for (const file of KEPT_SETTINGS) await keep(file);
+    if (path === "") await Promise.all(KEPT_SETTINGS.map(keep));
     return scanner.survey(path, isThorough);
   }
 

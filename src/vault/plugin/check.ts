@@ -4,8 +4,8 @@ import { fromJson, type PluginClient, type PluginConnection, pluginClient } from
 import { UnansweredError, wrongKey } from "./faults.js";
 import { pluginSettingsIn } from "./trust.js";
 
-/** Earlier ones do not decode paths, and would write to `My%20Note.md`. */
-const OLDEST_VERSION = "3.0.3";
+/** Earlier ones do not decode every path, and would write to `My%20Note.md`. */
+const OLDEST_VERSION = "3.0.4";
 const HTTP_PORT_OFF =
   "The Local REST API plugin's HTTP port is off. Turn it on in the plugin's settings, or use its HTTPS address.";
 

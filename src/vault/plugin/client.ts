@@ -1,7 +1,7 @@
 import type { Dispatcher, Pool } from "undici";
 import { AppAwayError } from "../errors.js";
 import { connectionFault, TimedOutError, unexpectedAnswer, wrongKey } from "./faults.js";
-import { trustFor } from "./trust.js";
+import { checkOwnKey, trustFor } from "./trust.js";
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 /** Obsidian answers on the thread that also draws its window. */
@@ -45,6 +45,7 @@ export function pluginClient(connection: PluginConnection, vaultPath?: string) {
   let stalledUntil = 0;
 
   async function connect(): Promise<Pool> {
+    await checkOwnKey(connection, vaultPath);
     const [{ Pool }, trust] = await Promise.all([import("undici"), isHttps ? trustFor(connection, vaultPath) : {}]);
     return new Pool(origin, { connections: CONNECTIONS, connect: { ...trust, timeout: timeoutMs } });
   }

@@ -21,13 +21,16 @@ export interface PluginPlace {
 /** The plugin has no conditional write, so each change reads the file again just before it is sent. */
 export function pluginStore({ root, files, lateWriteMs }: PluginPlace, list: ListFolder = files.list): Store {
   const folders = listedFolders(list);
+  let isVersionChecked = false;
   const bytesAt = (path: string) => files.read(path, MAX_MOVED_BYTES);
   const holds = async (path: string, bytes: Buffer) => (await bytesAt(path))?.equals(bytes) ?? false;
 
   /** A change that got no answer is never sent again. Either it shows, or it is left to recovery. */
-  async function sendOnce(change: Promise<void>, shows: () => Promise<boolean>): Promise<void> {
+  async function sendOnce(change: () => Promise<void>, shows: () => Promise<boolean>): Promise<void> {
+    if (!isVersionChecked) await files.checkVersion();
+    isVersionChecked = true;
     try {
-      await change;
+      await change();
     } catch (error) {
       if (!(error instanceof UnansweredError)) throw error;
       if (!(await shows().catch(() => false))) throw new InDoubtError("unavailable", error.message);
@@ -35,7 +38,10 @@ export function pluginStore({ root, files, lateWriteMs }: PluginPlace, list: Lis
   }
 
   const put = (path: string, bytes: Buffer) =>
-    sendOnce(files.put(path, bytes, survivesAsText(path, bytes) ? "text" : "bytes"), () => holds(path, bytes));
+    sendOnce(
+      () => files.put(path, bytes, survivesAsText(path, bytes) ? "text" : "bytes"),
+      () => holds(path, bytes),
+    );
 
   /** So that the next call finds what this one did. The change is made whatever comes of this. */
   async function letObsidianNotice(path: string, listed: boolean): Promise<void> {
@@ -43,12 +49,14 @@ export function pluginStore({ root, files, lateWriteMs }: PluginPlace, list: Lis
   }
 
   async function erase(path: string): Promise<void> {
-    await sendOnce(files.erase(path), async () => !(await files.has(path)));
+    await sendOnce(
+      () => files.erase(path),
+      async () => !(await files.has(path)),
+    );
     await letObsidianNotice(path, false);
   }
 
   async function create(path: string, bytes: Buffer): Promise<WriteOutcome> {
-    await files.checkVersion();
     if (await files.has(path)) return "changed";
     await put(path, bytes);
     if (!survivesAsText(path, bytes)) await letObsidianNotice(path, true);

@@ -7,6 +7,7 @@ import { configReader } from "../store/config-files.js";
 import type { PluginConnection } from "./client.js";
 
 interface PluginSettings {
+  apiKey?: unknown;
   enableInsecureServer?: unknown;
   crypto?: { cert?: unknown };
 }
@@ -16,6 +17,13 @@ export async function pluginSettingsIn(vaultPath: string | undefined): Promise<P
   if (vaultPath === undefined) return undefined;
   const read = configReader(vaultPath)("plugins/obsidian-local-rest-api/data.json");
   return (await read.catch(() => undefined)) as PluginSettings | undefined;
+}
+
+/** With another vault's key, `@active` would be that vault's note, and lead to its namesake in this one. */
+export async function checkOwnKey({ apiKey }: PluginConnection, vaultPath: string | undefined): Promise<void> {
+  const own = (await pluginSettingsIn(vaultPath))?.apiKey;
+  if (typeof own !== "string" || own === apiKey) return;
+  throw new PluginError("The API key is not this vault's. The owner can copy it from the plugin's settings there.");
 }
 
 /** The plugin signs its own certificate, so it is trusted by being known: from a named file, or from the vault. */
