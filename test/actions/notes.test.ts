@@ -48,6 +48,7 @@ test("create_note fills in a template, or makes a folder", async () => {
   const input = { filePath: "Kickoff", template: "meeting", variables: { room: "{{date}}" }, content: "Agreed." };
   expect((await ok("create_note", input)).data.notice).toContain("Templater");
   expect(vault.read("Kickoff.md")).toBe("# Kickoff on 2031-03-01\n\nIn {{date}}. <% tp.date.now() %>\n\nAgreed.\n");
+  expect((await ok("create_note", { filePath: "Bare", template: "meeting" })).data.unfilled).toEqual(["room"]);
   await refused("not_found", "create_note", { filePath: "B", template: "Nope" });
   await refused("invalid_input", "create_note", { filePath: "B", variables: { a: "b" } });
   await refused("invalid_input", "create_note", { filePath: "Box/", content: "x" });

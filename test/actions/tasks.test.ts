@@ -145,3 +145,28 @@ test("update_task finds a task by its words, clears a field, and refuses what is
   await refused("ambiguous", "update_task", { filePath: "Work", taskText: "re", status: "completed" });
   expect(vault.read("Work.md")).not.toContain("[x]");
 });
+
+test("a new task may have a status, and go first", async () => {
+  const { ok, refused, vault } = await withTasks({ "A.md": "---\nk: 1\n---\n- [ ] a\n\n## B\n- [ ] b\n" });
+  await ok("create_task", { filePath: "A", text: "top", status: "in-progress", mode: "prepend" });
+  const tasks = [{ text: "c" }, { text: "d ✅ 2031-03-01" }];
+  await ok("create_task", { filePath: "A", section: "B", tasks, status: "completed", mode: "prepend" });
+  await refused("invalid_input", "create_task", { filePath: "A", text: "- [x] e", status: "cancelled" });
+  await refused("invalid_input", "create_task", { filePath: "A", text: "e", status: "asleep" });
+  expect(vault.read("A.md")).toBe(
+    "---\nk: 1\n---\n- [/] top\n- [ ] a\n\n## B\n- [x] c ✅ 2031-03-05\n- [x] d ✅ 2031-03-01\n- [ ] b\n",
+  );
+});
+
+test("a task may have been done on another day, and then recurs from that one", async () => {
+  const { ok, refused, vault } = await withTasks({ "A.md": "- [ ] Mow 🔁 every week when done 📅 2031-02-01\n" });
+  const update = (input: object) => ok("update_task", { filePath: "A", taskText: "Mow", ...input });
+  await refused("invalid_input", "update_task", { filePath: "A", taskText: "Mow", doneDate: "monday" });
+  await update({ status: "completed", doneDate: "monday" });
+  await update({ status: "cancelled", newText: "Mow ❌ 2031-03-04" });
+  await update({ taskText: "✅", doneDate: "2031-03-02" });
+  expect(vault.read("A.md")).toBe(
+    "- [-] Mow 🔁 every week when done 📅 2031-03-10 ❌ 2031-03-04\n" +
+      "- [x] Mow 🔁 every week when done 📅 2031-02-01 ✅ 2031-03-02\n",
+  );
+});

@@ -17,12 +17,15 @@ export const createNote = defineAction({
     template: shortText.optional().describe("A template's name or path; content follows it"),
     variables: z.record(z.string(), z.string()).optional().describe("Values for the template's {{names}}"),
   }),
-  output: writeOutput({}),
+  output: writeOutput({ unfilled: z.array(z.string()).optional() }),
   target: (input) => input.filePath,
   run: ({ filePath, vault: _, ...wanted }, context) =>
     context.write(async (draft) => {
       const address = context.address(filePath);
-      if (!/[/\\]$/.test(address)) return writeResult(await create(draft, address, wanted), {});
+      if (!/[/\\]$/.test(address)) {
+        const { unfilled, ...saved } = await create(draft, address, wanted);
+        return writeResult(saved, unfilled.length > 0 ? { unfilled } : {});
+      }
       if (Object.values(wanted).some(Boolean)) {
         throw new VaultError("invalid_input", "A path that ends in / makes a folder. Add the note's name to it.");
       }

@@ -19,6 +19,7 @@ export const createTask = defineAction({
     text: z.string().optional().describe("One line, with no checkbox or dates"),
     ...taskFields,
     tags,
+    status: shortText.optional().describe("As in update_task; default incomplete"),
     tasks: z
       .array(z.strictObject({ text: z.string(), ...taskFields, tags }))
       .min(1)
@@ -27,13 +28,14 @@ export const createTask = defineAction({
       .describe("Instead of text; fields beside it are their defaults"),
     filePath: shortText.default("@daily"),
     section: shortText.optional().describe("An existing heading to add under"),
+    mode: z.enum(["append", "prepend"]).optional(),
     revision,
   }),
   output: writeOutput({ taskRef: z.string().optional(), taskRefs: z.array(z.string()).optional() }).extend({
     taskLineNumber: z.number(),
   }),
   target: (input) => input.filePath,
-  async run({ text, tasks, filePath, section, revision, vault: _, ...shared }, context) {
+  async run({ text, tasks, filePath, section, mode, revision, vault: _, ...shared }, context) {
     const wanted = text === undefined ? tasks : !tasks && [{ text }];
     if (!wanted) throw new VaultError("invalid_input", "Give either text, for one task, or tasks, for several.");
     const drafts = await Promise.all(
@@ -42,7 +44,8 @@ export const createTask = defineAction({
         .map(async (task) => ({ ...task, ...(await resolveFields(task, undefined)) })),
     );
     return context.write(async (draft) => {
-      const { added, ...saved } = await createTasks(draft, context.address(filePath), drafts, { section, revision });
+      const options = { section, mode, revision };
+      const { added, ...saved } = await createTasks(draft, context.address(filePath), drafts, options);
       const refs = added.map((checkbox) => taskRef(context.noteId(saved.path), checkbox));
       const named = tasks ? { taskRefs: refs } : { taskRef: refs[0] };
       return { ...writeResult(saved, named), taskLineNumber: (added[0]?.line ?? 0) + 1 };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { WRITE } from "../../base/scopes.js";
+import { parseDay } from "../../vault/dates/parse.js";
 import { type ChangedTask, changeTasks } from "../../vault/edits/tasks.js";
 import { VaultError } from "../../vault/errors.js";
 import type { Checkbox } from "../../vault/tasks/checkboxes.js";
@@ -16,6 +17,7 @@ const input = inputOf({
   filePath: shortText.optional(),
   taskText: shortText.optional().describe("Words of one task in filePath"),
   status: shortText.optional().describe("completed, incomplete, in-progress, cancelled, or a custom status symbol"),
+  doneDate: shortText.optional().describe("If not completed today"),
   newText: z.string().optional(),
   ...taskFields,
   addTags: tags,
@@ -50,7 +52,8 @@ export const updateTask = defineAction({
       throw new VaultError("invalid_input", "Nothing to change. Give status, newText, a date or another field.");
     }
     const wanted = targetsOf(input, context);
-    const change = { ...fields, ...(await resolveFields(fields, null)) };
+    const doneDate = fields.doneDate === undefined ? undefined : await parseDay(fields.doneDate, new Date(), "past");
+    const change = { ...fields, ...(await resolveFields(fields, null)), doneDate };
     const refOf = (path: string, task: Checkbox) => taskRef(context.noteId(path), task);
     return context.write(async (draft) => {
       const changed = await changeTasks(draft, wanted, change, { revision, noteId: context.noteId });

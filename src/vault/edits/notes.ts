@@ -36,19 +36,24 @@ export interface NewNote {
   variables?: Record<string, string>;
 }
 
-/** The note starts with its template, if it has one, and `content` follows. */
-export async function createNote(draft: Draft, address: string, wanted: NewNote): Promise<Saved> {
+/** The note starts with its template, if it has one, and `content` follows. `unfilled` names its variables with no value. */
+export async function createNote(
+  draft: Draft,
+  address: string,
+  wanted: NewNote,
+): Promise<Saved & { unfilled: string[] }> {
   const { content = "", template, variables } = wanted;
   const note = await draft.create(address);
   if (template === undefined && variables !== undefined) {
     throw new VaultError("invalid_input", "variables fill in a template. Give template too, or leave them out.");
   }
-  const { start, owned } =
+  const { start, owned, unfilled } =
     template === undefined
-      ? { start: note.text, owned: note.text }
+      ? { start: note.text, owned: note.text, unfilled: [] }
       : await fillTemplate(draft.access, template, noteTitle(note.path), variables);
   const hasBoth = start !== "" && content.trim() !== "";
-  return note.save(hasBoth ? insertText(parseNote(start), content, { mode: "append" }).text : start || content, owned);
+  const text = hasBoth ? insertText(parseNote(start), content, { mode: "append" }).text : start || content;
+  return { ...note.save(text, owned), unfilled };
 }
 
 async function fillTemplate(access: Access, name: string, title: string, variables: NewNote["variables"]) {
@@ -56,10 +61,11 @@ async function fillTemplate(access: Access, name: string, title: string, variabl
   const template = (await access.noteIfAny(inFolder)) ?? (await access.noteIfAny(name));
   if (!template) throw await access.notFound(name, "list_notes with the folder @templates shows the templates.");
   const now = new Date();
-  const start = await renderTemplate(access.readConfig, template.text, { title, now, variables });
+  const { text: start, unfilled } = await renderTemplate(access.readConfig, template.text, { title, now, variables });
   // The title and the variables are the caller's words. So may any other note be, such as a clipped web page.
-  if (!(await access.isTemplate(template.path))) return { start, owned: "" };
-  return { start, owned: await renderTemplate(access.readConfig, template.text, { title: "{{title}}", now }) };
+  if (!(await access.isTemplate(template.path))) return { start, owned: "", unfilled };
+  const { text: owned } = await renderTemplate(access.readConfig, template.text, { title: "{{title}}", now });
+  return { start, owned, unfilled };
 }
 
 /** A note that exists is left as it is. */

@@ -1,6 +1,6 @@
 import { today } from "../dates/days.js";
 import { VaultError } from "../errors.js";
-import { addTasks, type TaskDraft } from "../tasks/add.js";
+import { addTasks, type TaskDraft, type TaskPlace } from "../tasks/add.js";
 import type { TaskChange } from "../tasks/change.js";
 import type { Checkbox } from "../tasks/checkboxes.js";
 import { loadTaskSettings } from "../tasks/settings.js";
@@ -12,11 +12,11 @@ export async function createTasks(
   draft: Draft,
   address: string,
   tasks: TaskDraft[],
-  { section, revision }: { section?: string; revision?: string } = {},
+  { revision, ...place }: TaskPlace & { revision?: string } = {},
 ): Promise<Saved & { added: Checkbox[] }> {
   const settings = await loadTaskSettings(draft.access.readConfig);
   const note = await draft.open(address, { revision, create: "periodic" });
-  const { text, added } = addTasks(note.text, tasks, { section, path: note.path, settings, today: today() });
+  const { text, added } = addTasks(note.text, tasks, { ...place, path: note.path, settings, today: today() });
   return { ...note.save(text), added };
 }
 

@@ -1,14 +1,19 @@
 import { VaultError } from "../errors.js";
 import { insertText } from "../note/insert.js";
 import { parseNote } from "../note/parse.js";
+import type { InsertMode } from "../note/placement.js";
+import { withStatus } from "./change.js";
 import { type Checkbox, findCheckboxes } from "./checkboxes.js";
 import { checkDescription, mergeFields, splitTaskText, type TaskContext } from "./input.js";
 import { formatTaskLine, parseTaskBody } from "./line.js";
+import { chooseStatus, statusOf } from "./statuses.js";
 import { checkTags, withTags } from "./tags.js";
 import type { Priority } from "./urgency.js";
 
 export interface TaskDraft {
   text: string;
+  /** As in a `TaskChange`. */
+  status?: string;
   dueDate?: string;
   scheduledDate?: string;
   startDate?: string;
@@ -17,16 +22,21 @@ export interface TaskDraft {
   tags?: string[];
 }
 
-/** Appends tasks to the note or to one of its sections. */
+export interface TaskPlace {
+  section?: string;
+  mode?: InsertMode;
+}
+
+/** Adds tasks at the end or start of the note, or of one of its sections. */
 export function addTasks(
   text: string,
   drafts: TaskDraft[],
-  options: TaskContext & { section?: string },
+  options: TaskContext & TaskPlace,
 ): { text: string; added: Checkbox[] } {
   if (drafts.length === 0) throw new VaultError("invalid_input", "There is no task to add. Give at least one.");
   const lines = drafts.map((draft) => draftLine(draft, options));
   const note = parseNote(text);
-  const inserted = insertText(note, lines.join("\n"), { mode: "append", heading: options.section });
+  const inserted = insertText(note, lines.join("\n"), { mode: options.mode ?? "append", heading: options.section });
   const checkboxes = findCheckboxes(parseNote(inserted.text));
   const added = checkboxes.filter(({ line, raw }) => raw === lines[line - inserted.line]);
   if (added.length < lines.length || checkboxes.length < findCheckboxes(note).length + lines.length) {
@@ -59,5 +69,14 @@ function draftLine(draft: TaskDraft, context: TaskContext): string {
     blockId: native.blockId ?? foreign.blockId,
     hardBreak: "",
   };
-  return formatTaskLine(task, taskFormat);
+  if (draft.status === undefined) return formatTaskLine(task, taskFormat);
+  const status = chooseStatus(draft.status, statusOf(symbol, context.settings), context.settings);
+  if (symbol !== " " && symbol !== status.symbol) {
+    throw new VaultError(
+      "invalid_input",
+      "The text has another checkbox than status asks for. Leave the checkbox out.",
+    );
+  }
+  const stamped = withStatus(task, statusOf(" ", context.settings), status, task.fields, context);
+  return formatTaskLine(stamped, taskFormat);
 }

@@ -1,4 +1,5 @@
 import { VaultError } from "../errors.js";
+import type { Fields } from "./fields.js";
 import { checkDescription, type FieldChange, mergeFields, splitTaskText, type TaskContext } from "./input.js";
 import { parseTaskBody, type TaskLine } from "./line.js";
 import { nextFields, ruleOf } from "./recurrence.js";
@@ -27,6 +28,9 @@ export function changeTask(old: TaskLine, hasChildren: boolean, change: TaskChan
   const { settings, today } = context;
   const from = statusOf(old.symbol, settings);
   const to = change.status === undefined ? from : chooseStatus(change.status, from, settings);
+  if (change.doneDate !== undefined && to.type !== "DONE") {
+    throw new VaultError("invalid_input", "doneDate is for a completed task. Give status too, or leave it out.");
+  }
   const written = change.newText === undefined ? undefined : readNewText(change.newText, old, to, settings);
   const edited: TaskLine = {
     ...old,
@@ -38,10 +42,11 @@ export function changeTask(old: TaskLine, hasChildren: boolean, change: TaskChan
     blockId: old.blockId ?? written?.blockId,
   };
   if (to.symbol === from.symbol) return { task: edited };
-  const task = withStatus(edited, from, to, context);
+  const given = { ...written?.fields, ...(change.doneDate && { doneDate: [change.doneDate] }) };
+  const task = withStatus(edited, from, to, given, context);
   if (to.type !== "DONE" || from.type === "DONE") return { task };
 
-  const fields = nextFields(task.fields, settings, today);
+  const fields = nextFields(task.fields, settings, today, given.doneDate?.[0]);
   const next = fields && { ...task, fields, symbol: symbolOfNextOccurrence(to, settings), blockId: undefined };
   if (task.fields.recurrence && !next) {
     const reason = ruleOf(task.fields, settings) ? "gives no later day" : "or its date cannot be read";
@@ -53,14 +58,15 @@ export function changeTask(old: TaskLine, hasChildren: boolean, change: TaskChan
   return { task, next, isDeleted: true };
 }
 
-/** Entering done or cancelled stamps that date, and leaving removes it. */
-function withStatus(task: TaskLine, from: Status, to: Status, { settings, today }: TaskContext): TaskLine {
-  const stamp = (type: Status["type"], isWanted: boolean, old: string[] | undefined) => {
+/** Entering done or cancelled stamps that date, unless the caller has `given` one, and leaving removes it. */
+export function withStatus(task: TaskLine, from: Status, to: Status, given: Fields, context: TaskContext): TaskLine {
+  const { settings, today } = context;
+  const stamp = (type: Status["type"], isWanted: boolean, name: "doneDate" | "cancelledDate") => {
     if (to.type !== type) return undefined;
-    return isWanted && from.type !== type ? [today] : old;
+    return given[name] ?? (isWanted && from.type !== type ? [today] : task.fields[name]);
   };
-  const doneDate = stamp("DONE", settings.setDoneDate, task.fields.doneDate);
-  const cancelledDate = stamp("CANCELLED", settings.setCancelledDate, task.fields.cancelledDate);
+  const doneDate = stamp("DONE", settings.setDoneDate, "doneDate");
+  const cancelledDate = stamp("CANCELLED", settings.setCancelledDate, "cancelledDate");
   return { ...task, symbol: to.symbol, fields: { ...task.fields, doneDate, cancelledDate } };
 }
 

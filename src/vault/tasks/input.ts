@@ -11,6 +11,7 @@ export interface FieldChange {
   dueDate?: string | null;
   scheduledDate?: string | null;
   startDate?: string | null;
+  doneDate?: string;
   recurrence?: string | null;
   priority?: Priority;
 }
@@ -46,7 +47,7 @@ export function checkDescription(description: string, { globalFilter }: TaskSett
 
 /** Lays a caller's fields, whether written in the text or given as arguments, over the task's own. */
 export function mergeFields(own: Fields, inText: Fields, change: FieldChange, context: TaskContext): Fields {
-  const { dueDate, scheduledDate, startDate, recurrence } = change;
+  const { dueDate, scheduledDate, startDate, doneDate, recurrence } = change;
   const priority = change.priority === "none" ? null : change.priority;
   const fields = { ...own };
   const set = (name: FieldName, argument: string | null | undefined, check: (value: string) => string) => {
@@ -63,7 +64,7 @@ export function mergeFields(own: Fields, inText: Fields, change: FieldChange, co
     ["scheduledDate", scheduledDate],
     ["startDate", startDate],
     ["createdDate"],
-    ["doneDate"],
+    ["doneDate", doneDate],
     ["cancelledDate"],
   ] as const) {
     set(name, day, checkDay);

@@ -21,10 +21,10 @@ export function ruleOf(fields: Fields, settings: TaskSettings): Rule | undefined
 }
 
 /** The fields of the next occurrence; `undefined` if there is none. */
-export function nextFields(fields: Fields, settings: TaskSettings, today: string): Fields | undefined {
+export function nextFields(fields: Fields, settings: TaskSettings, today: string, doneDay = today): Fields | undefined {
   const rule = ruleOf(fields, settings);
   const reference = referenceDay(fields, settings);
-  const next = rule && dayAfter(rule, rule.whenDone ? today : (reference ?? today));
+  const next = rule && dayAfter(rule, rule.whenDone ? doneDay : (reference ?? today));
   if (!next) return undefined;
   const shift = (days: string[] | undefined) =>
     days?.map((day) => (reference && isValidDay(day) ? addDays(next, daysBetween(reference, day)) : day));

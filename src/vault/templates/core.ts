@@ -28,22 +28,28 @@ export async function templatesFolder(readConfig: ConfigReader): Promise<string>
   );
 }
 
-/** A variable that the template has no place for is refused, because its text would be lost. */
+/**
+ * A variable that the template has no place for is refused, because its text would be lost. A place that gets no value
+ * stays as written, and the first few are named in `unfilled`.
+ */
 export async function renderTemplate(
   readConfig: ConfigReader,
   template: string,
   { title, now, variables = {} }: TemplateValues,
-): Promise<string> {
+): Promise<{ text: string; unfilled: string[] }> {
   const calendar = await loadCalendar(readConfig);
   const builtIn = builtInVariables(title, dateAndTime(calendar.at(now), await readDateFormats(readConfig)));
   const placeholders = new Set<string>();
+  const unfilled = new Set<string>();
   const text = substitute(template, (name) => {
+    const value = Object.hasOwn(variables, name) ? variables[name] : builtIn(name);
     placeholders.add(name);
-    return Object.hasOwn(variables, name) ? variables[name] : builtIn(name);
+    if (value === undefined) unfilled.add(name);
+    return value;
   });
 
   const unused = Object.keys(variables).find((name) => !placeholders.has(name));
-  if (unused === undefined) return text;
+  if (unused === undefined) return { text, unfilled: [...unfilled].slice(0, MAX_NAMES_LISTED) };
   const known = [...placeholders].slice(0, MAX_NAMES_LISTED).map((name) => `{{${name}}}`);
   throw new VaultError(
     "invalid_input",

@@ -4,7 +4,7 @@ import { hasTemplaterCode, renderTemplate, templatesFolder } from "../../../src/
 const config = (files: Record<string, unknown>) => async (file: string) => files[file];
 const now = new Date("2027-01-15T09:05Z");
 const render = (template: string, variables?: Record<string, string>, files = {}) =>
-  renderTemplate(config(files), template, { title: "Oak", now, variables });
+  renderTemplate(config(files), template, { title: "Oak", now, variables }).then(({ text }) => text);
 
 test("core variables are filled, in the vault's formats", async () => {
   expect(await render("{{title}} {{ DATE }} {{time}} {{date:dddd}} {{time:h:mm a}} {{date+1M}}")).toBe(
