@@ -16,7 +16,8 @@ export const dataviewQuery = defineAction({
   name: "dataview_query",
   title: "Run a Dataview query",
   description:
-    "Run Dataview DQL (TABLE, LIST, TASK; no JS) over properties and inline fields, e.g. TABLE rating FROM #book WHERE rating > 3 SORT file.mtime DESC.",
+    "Run Dataview DQL (TABLE, LIST, TASK; no JS) over properties and inline fields, " +
+    "e.g. TABLE rating FROM #book WHERE rating > 3 SORT file.mtime DESC.",
   scope: READ,
   idempotent: true,
   input: inputOf({

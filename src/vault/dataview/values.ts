@@ -97,7 +97,7 @@ export function computedFields<Subject>(
   return new Fields(get, () => [...getters.keys()].filter((key) => get(key) !== undefined), identity);
 }
 
-/** Remembers lists, dates and the like. Short texts and numbers cost less to work out again than a map for each note. */
+/** Remembers lists, dates and the like. Working out a small value again costs less than a map for each note. */
 export function keepingObjects(compute: (key: string) => Value | undefined): Fields["get"] {
   let known: Map<string, Value> | undefined;
   return (key) => {
