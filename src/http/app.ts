@@ -38,7 +38,7 @@ function audienceOf(path: string, prefix: string): Audience {
 async function routes(app: FastifyInstance, { facade }: { facade: Facade }): Promise<void> {
   const { pipeline, publicUrl } = facade;
   const gate = oauthGate(facade.oauth);
-  healthRoute(app, pipeline);
+  healthRoute(app, async () => (facade.oauth.isStoreSound() ? pipeline.status() : "degraded"));
   descriptionRoutes(app, pipeline.offered, { paths: USUAL_PATHS, publicUrl });
   openRoute(app, facade);
   // Each of these has body parsers and hooks of its own.

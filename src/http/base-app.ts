@@ -43,9 +43,9 @@ export function baseApp(logger: FastifyBaseLogger, mcpUrl: string): FastifyInsta
   return app;
 }
 
-export function healthRoute(app: FastifyInstance, pipeline: Pipeline): void {
+export function healthRoute(app: FastifyInstance, check: Pipeline["status"]): void {
   app.get("/health", async (_request, reply) => {
-    const status = await pipeline.status();
+    const status = await check();
     return reply.code(status === "degraded" ? 503 : 200).send({ status });
   });
 }

@@ -100,7 +100,7 @@ test.each(["", "{", "[]", '{"vaults":null}'])("a registry of %j is a warning", (
   expect([ids, warnings]).toEqual([["default"], [`${file} is not a list of vaults as Obsidian writes it.`]]);
 });
 
-test("with no settings the local server has Obsidian's vaults, indexes them on demand, and the facade has none", async () => {
+test("with no settings the local server has Obsidian's vaults, indexed on demand, and the facade none", async () => {
   const HOME = temporaryFolder();
   const paths = vaultsIn(HOME, "Home", "Work", "Play", "A", "B", "C", "D");
   writeRegistry(HOME, paths);
@@ -119,4 +119,15 @@ test("with no settings the local server has Obsidian's vaults, indexes them on d
   const env = { HOME, APPDATA: HOME, VAULTGATE_STATE_DIR: stateDir, VAULTGATE_VAULT_DISCOVERY: "on" };
   const facade = await vaultgate(["serve"], { ...env, CHATGPT_FACADE_PORT: `${await freePort()}` }).ended;
   expect(facade).toMatchObject({ code: 1, stderr: expect.stringContaining("No vault") });
+});
+
+test("the owner can see and undo a write to a discovered vault, whichever vault their own settings name", async () => {
+  const HOME = temporaryFolder();
+  writeRegistry(HOME, vaultsIn(HOME, "Home", "Work"));
+  const { act, stateDir } = await stdioClient({ HOME });
+  const { writeId } = (await act("append_note", { filePath: "work:Plan", content: "more" })).data;
+  const env = { HOME, APPDATA: HOME, VAULTGATE_STATE_DIR: stateDir };
+  expect((await vaultgate(["audit", writeId], env).ended).stdout).toContain("+more");
+  const undone = await vaultgate(["undo", writeId], { ...env, OBSIDIAN_VAULT_PATH: join(HOME, "Home") }).ended;
+  expect([undone.code, readFileSync(join(HOME, "Work/Plan.md"), "utf8")]).toEqual([0, "Work\n"]);
 });

@@ -47,7 +47,7 @@ test("a new client with the key in a header, and an old one with it in the URL, 
   expect(logs()).not.toContain(KEY);
 });
 
-test("without the right key every request gets 401, before its body is read, and nothing of a key is logged", async () => {
+test("without the right key a request gets 401 before its body is read, and no key is logged", async () => {
   const { url, post, logs } = await localHttp({}, { CHATGPT_LAYER_ENABLED: "true" });
   const responses = await Promise.all([
     post("/mcp", "{not json", {}),

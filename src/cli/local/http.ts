@@ -12,7 +12,7 @@ import { openLocal } from "./open.js";
 const STRONG_KEY_CHARS = 16;
 const MAKE_KEY = "such as the output of `openssl rand -hex 24`";
 
-/** Wires the private HTTP server together and listens: on the chosen port, else on the first free one of `usualPorts`. */
+/** Starts the private HTTP server: on the chosen port, else on the first free one of `usualPorts`. */
 export async function startLocalHttp(settings: Settings, variables: Variables, log: Logger, usualPorts = LOCAL_PORTS) {
   const key = requireKey(settings, log);
   const layer = layerOf(settings);

@@ -19,12 +19,12 @@ export function localVaults(settings: Settings, variables: Variables, warn: Warn
   const named = all.filter((vault) => vault.setting === "OBSIDIAN_VAULT_PATH" || isLetIn(vault, settings));
   const found = foundBeside(all, settings, warn);
   if (named.length + found.length > 0) return { named, found };
+  const looked = settings.VAULTGATE_VAULT_DISCOVERY === false ? "" : ", and Obsidian lists none that can be served";
   const hasLists = settings.VAULTGATE_VAULT_ALLOW ?? settings.VAULTGATE_VAULT_DENY;
   throw new SetupError(
     hasLists
       ? "No vault is left by VAULTGATE_VAULT_ALLOW and VAULTGATE_VAULT_DENY. They take ids, names or full paths."
-      : `No vault is set${settings.VAULTGATE_VAULT_DISCOVERY === false ? "" : ", and Obsidian lists none that can be served"}. ` +
-          "Run vaultgate setup, or set OBSIDIAN_VAULT_PATH=/path/to/your/vault.",
+      : `No vault is set${looked}. ` + "Run vaultgate setup, or set OBSIDIAN_VAULT_PATH=/path/to/your/vault.",
   );
 }
 

@@ -24,7 +24,10 @@ export async function askLaunch({ confirm }: Dialogue, settings: Settings, situa
       ({ gap }) => !gap,
       () => false,
     ));
-  const isRunning = (await serviceStatus().catch(() => undefined))?.state === "running";
+  const service = await serviceStatus().catch(() => undefined);
+  const isRunning = service?.state === "running";
+  if (service?.folder && service.folder !== process.cwd())
+    tell(`The service also reads ${service.folder}/.env, which wins over these answers. Run setup there to check it.`);
 
   const funnelQuestion = {
     flag: "--funnel",

@@ -1,4 +1,5 @@
 import { SetupError } from "../../base/errors.js";
+import { shellWord } from "../shell-word.js";
 
 /** How a client starts the local server. */
 interface Launch {
@@ -17,11 +18,6 @@ export interface Client {
 function under(key: string, fields: object): string {
   const lines = Object.entries(fields).map(([name, value]) => `    "${name}": ${JSON.stringify(value)}`);
   return `{ "${key}": { "vaultgate": {\n${lines.join(",\n")}\n} } }`;
-}
-
-function shellWord(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  return process.platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 const usual = (launch: Launch) => under("mcpServers", launch);

@@ -1,5 +1,5 @@
 import { SetupError } from "../../base/errors.js";
-import { readSaved, type Saved } from "../settings/saved.js";
+import { readSaved } from "../settings/saved.js";
 import { parseSettings } from "../settings/schema.js";
 import { givenVariables, namesVaults, savedVariables, settingsFileOf, type Variables } from "../settings/sources.js";
 import { namedVaults } from "../settings/vaults.js";
@@ -22,7 +22,7 @@ export function readEarlier() {
   return {
     given,
     file,
-    saved: saved ?? ({} as Saved),
+    saved: saved ?? {},
     isUnreadable: saved === undefined,
     /** Saving would lose something that the owner wrote. */
     isDamaged: saved === undefined || Object.keys(validAnswers).length < Object.keys(answers).length,

@@ -2,6 +2,7 @@ import { packagePath } from "../../base/package.js";
 import { READ } from "../../base/scopes.js";
 import { placeOf } from "../../vault/vaults.js";
 import { table } from "../owner/output.js";
+import { lastingNode, PACKAGE_CACHE } from "../service/launch.js";
 import type { Answers } from "./answers.js";
 import { levelOf } from "./ask-limits.js";
 import { type Client, configurations } from "./clients.js";
@@ -17,11 +18,12 @@ export function savedSummary(file: string, { vaults, scopes, hidden }: Answers):
 
 export function localClients(clients: Client[], stateDir: string, { scopes }: Answers) {
   if (clients.length === 0) return [];
+  const entry = packagePath("dist/cli/main.js");
   const isReadOnly = scopes.every((scope) => scope === READ);
   // A client has its own PATH and environment, and starts us in whichever project it has open.
   const launch = {
-    command: process.execPath,
-    args: [packagePath("dist/cli/main.js"), "mcp"],
+    command: lastingNode(),
+    args: [entry, "mcp"],
     env: {
       VAULTGATE_STATE_DIR: stateDir,
       VAULTGATE_DOTENV: "false",
@@ -34,6 +36,9 @@ export function localClients(clients: Client[], stateDir: string, { scopes }: An
     isReadOnly
       ? "They can only read, unless you leave VAULTGATE_READ_ONLY out."
       : "They can also edit and delete notes, unless you add VAULTGATE_READ_ONLY=true.",
+    ...(PACKAGE_CACHE.test(entry)
+      ? ["This copy is in a cache that gets cleared. Install it with npm install --global, and run setup again."]
+      : []),
     ...configurations(clients, launch),
   ];
 }
@@ -50,7 +55,7 @@ export function hostedSteps(publicUrl: string | undefined, remaining: string[]):
       : []),
     "ChatGPT: open https://chatgpt.com/plugins, choose + and Add custom MCP server, and give the URL, with OAuth.",
     "  If that is missing, turn on Developer mode under Settings > Security and login.",
-    "Claude: open https://claude.ai/customize/connectors, choose + and Add custom connector, give the URL, and connect.",
+    "Claude: open https://claude.ai/customize/connectors, choose + and Add custom connector, and give the URL.",
     "Each then opens Vaultgate's own page. Approve there with the secret that vaultgate secret prints.",
     "If anything fails, vaultgate doctor says why.",
     "",

@@ -27,7 +27,7 @@ export async function buildLocalApp(local: LocalServer, logger: FastifyBaseLogge
   guardHosts(app, local);
   await guardOrigins(app, local.allowedOrigins, () => "client");
 
-  healthRoute(app, pipeline);
+  healthRoute(app, pipeline.status);
   await app.register((scope) => mcpRoute(scope, pipeline, gate));
   if (!layer) return app;
   await app.register((scope) => actionRoutes(scope, pipeline, gate, layer.actions));

@@ -30,5 +30,5 @@ function whyRefused(headers: IncomingHttpHeaders, { host, allowedHosts }: Hosts)
   // A page can point its own name at this computer (DNS rebinding), but it cannot own a bare address.
   const isOwn = isLoopbackHost(name) || name === host.toLowerCase() || isIP(name.replace(/^\[(.*)\]$/, "$1")) !== 0;
   if (isOwn && !isForwarded(headers)) return undefined;
-  return "This private server does not answer under that name or through a proxy, unless MCP_ALLOWED_HOSTS has the name.";
+  return "This private server answers under that name, or through a proxy, only if MCP_ALLOWED_HOSTS has the name.";
 }
