@@ -15,7 +15,7 @@ import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/base/package.js";
 import { launchd } from "../../src/cli/service/launchd.js";
-import { ROTATE_AT_BYTES, rotatingLog } from "../../src/cli/service/log.js";
+import { latestOutcome, ROTATE_AT_BYTES, rotatingLog, STARTING } from "../../src/cli/service/log.js";
 import { systemd } from "../../src/cli/service/systemd.js";
 import { vaultgate } from "../support/command.js";
 import { ADMIN_SECRET, freePort } from "../support/facade.js";
@@ -50,10 +50,12 @@ async function computer(platform: keyof typeof FILES, { state = {}, installedIn 
     }
   });
 
-  const asPlatform = `--import=data:text/javascript,Object.defineProperty(process,"platform",{value:"${platform}"})`;
+  // The watcher picks its native library by the platform, so it loads first.
+  const pretence = `require("@parcel/watcher"); Object.defineProperty(process, "platform", { value: "${platform}" });`;
+  writeFileSync(join(copy, "platform.cjs"), pretence);
   const env = { ...managers.env, PATH: `${managers.folder}:${bin}`, HOME: home, VAULTGATE_STATE_DIR: "~/state" };
   async function run(args: string, more = {}, cwd = project) {
-    const command = [asPlatform, join(copy, "dist/cli/main.js"), ...args.split(" ")];
+    const command = ["--require", join(copy, "platform.cjs"), join(copy, "dist/cli/main.js"), ...args.split(" ")];
     const {
       code = 0,
       stdout,
@@ -120,6 +122,21 @@ describe.skipIf(process.platform === "win32")("the service", () => {
     expect(await run("doctor")).toEqual(said(0, "WARN  Service         running"));
     const elsewhere = await run("service install", { VAULTGATE_STATE_DIR: saved(home, vault.root) }, home);
     expect(elsewhere).toEqual(said(1, `The installed service reads ${project}/.env.`));
+  });
+
+  test("setup can install it, and status tells a start that hangs from one that was killed", async () => {
+    const { run, home, vault, port, isUp, manager } = await computer("darwin");
+    mkdirSync(join(home, "state"), { mode: 0o700 });
+    writeFileSync(join(home, "state/settings.json"), JSON.stringify({ CHATGPT_FACADE_PORT: port }));
+    symlinkSync(vault.root, join(home, "vault"));
+    const setup = await run("setup --vault vault --public-url https://notes.example.com --autostart", {}, home);
+    expect([setup, await isUp()]).toEqual([said(0, "running in the background"), true]);
+
+    const { log } = JSON.parse((await run("service --json", {}, home)).said);
+    writeFileSync(log, `${JSON.stringify({ level: "info", time: "2020-01-01T12:00:00Z", msg: STARTING })}\n`);
+    expect(await run("service")).toEqual(said(1, "It has been starting since 2020-01-0"));
+    process.kill(manager().pid, "SIGKILL");
+    await expect.poll(() => run("service")).toEqual(said(1, "It ended without saying why"));
   });
 
   test("settings that only the terminal has are named, without their values, and nothing is installed", async () => {
@@ -195,5 +212,5 @@ test("with no folder given, it reads no .env, and logs what stopped it", async (
   const home = temporaryFolder();
   writeFileSync(join(home, ".env"), "CHATGPT_FACADE_PORT=x\n");
   expect((await vaultgate(["service", "run", "--log", "logs/log"], {}, home).ended).code).toBe(1);
-  expect(JSON.parse(readFileSync(join(home, "logs/log"), "utf8")).reason).toMatch(/^No vault/);
+  expect(latestOutcome(join(home, "logs/log"))?.reason).toMatch(/^No vault/);
 });

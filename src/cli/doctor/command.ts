@@ -30,8 +30,7 @@ export async function run(args: string[]): Promise<void> {
   const count = (wanted: Check["status"]) => checks.filter(({ status }) => status === wanted).length;
   const isInterrupted = stop.signal.aborted;
   const ok = count("failed") === 0 && !isInterrupted;
-  const passed =
-    count("warning") > 0 ? `No check failed. See the ${counted(count("warning"), "warning")}.` : "All is well.";
+  const passed = count("warning") > 0 ? `Passed, with ${counted(count("warning"), "warning")}.` : "All is well.";
   const failed = `${counted(count("failed"), "check")} failed. Mend the first, then run this again.`;
   print({ data: { ok, checks }, lines: ["", isInterrupted ? "Interrupted." : ok ? passed : failed] }, values);
   if (!ok) process.exitCode = 1;

@@ -21,7 +21,7 @@ export async function checkChallenge(way: Way): Promise<Finding> {
     if (reply.status === 401 && named === resourceMetadataUrl(way.url, "/mcp")) continue;
     if (named) throw new Failure(`${url} leads to another server, which signs in at ${named.slice(0, 200)}.`, way.fix);
     if ((await jsonOf<{ error: { code: string } }>(reply))?.error?.code === "unauthorized") {
-      const cause = `${knock} ${url} gets ${reply.status} with no usable challenge, so clients do not start to sign in.`;
+      const cause = `${knock} ${url} gets ${reply.status} with no usable challenge, so no sign-in starts.`;
       throw new Failure(cause, "Have the proxy pass on the status 401 and the WWW-Authenticate header as they are.");
     }
     throw unexpected(`${knock} ${url}`, reply, way);

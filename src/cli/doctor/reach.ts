@@ -1,4 +1,5 @@
 import { lookup } from "node:dns/promises";
+import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getGlobalDispatcher } from "undici";
 import { isLoopbackHost } from "../../base/loopback.js";
@@ -49,7 +50,7 @@ export async function checkAddress(publicUrl: string, isOwnName: boolean, { seco
   const found = await Promise.race([asked, sleep(seconds * 1000, [], { ref: false })]);
   if (found.length > 0 && !found.some(({ address }) => isPublicAddress(address))) {
     warnings.push({
-      cause: `Here, ${hostname} is the private address ${found[0]?.address}, so what works here may fail from the internet.`,
+      cause: `Here, ${hostname} is the private address ${found[0]?.address}, which the internet cannot reach.`,
       fix: `Open ${publicUrl}/health on a phone, with Wi-Fi and Tailscale off.`,
     });
   }
@@ -75,7 +76,8 @@ const asksForSecret = (status: number, challenge: unknown) => status === 401 && 
 
 /** A proxy may pass Host on as it comes, and add nothing. fetch cannot send a Host of its own. */
 async function opensToLoopbackHost({ origin, hostname, pathname }: URL, { seconds }: Patience): Promise<boolean> {
-  const options = { origin, path: pathname, method: "GET", headers: { host: "localhost" }, servername: hostname };
+  const servername = isIP(hostname) ? undefined : hostname;
+  const options = { origin, path: pathname, method: "GET", headers: { host: "localhost" }, servername };
   try {
     const { statusCode, headers, body } = await getGlobalDispatcher().request({
       ...options,

@@ -82,7 +82,7 @@ function staleSettings({ scopes, ceiling, vaults }: ServerStatus, { settings, va
 /** The server may lack what this command has: macOS lets each program into Documents or iCloud Drive on its own. */
 function degradation(status: ServerStatus | undefined): Problem[] {
   const onMac = " Let node into that folder, in System Settings > Privacy & Security > Files & Folders.";
-  const fix = `Check that its drive is mounted, and that the server may read it.${process.platform === "darwin" ? onMac : ""}`;
+  const fix = `Check that its drive is mounted and readable.${process.platform === "darwin" ? onMac : ""}`;
   const known = (status?.vaults ?? []).flatMap(({ id, problem }) =>
     problem ? [{ cause: `The server cannot index ${id}. ${problem}`, fix }] : [],
   );

@@ -7,12 +7,14 @@ export const ROTATE_AT_BYTES = 5 * 1024 * 1024;
 const OLD_FILES_KEPT = 3;
 
 /** The messages by which `install` and `status` learn how a start went. */
+export const STARTING = "the service is starting";
 export const STARTED = "the service is running";
 export const FAILED = "the service failed";
 
 export interface Outcome {
   time: string;
-  /** Absent if it started. */
+  msg: typeof STARTING | typeof STARTED | typeof FAILED;
+  /** Why it failed. */
   reason?: string;
 }
 
@@ -43,8 +45,9 @@ export function rotatingLog(file: string): { write(line: string): void } {
 
 /** How the latest start went, if the log still says. */
 export function latestOutcome(file: string): Outcome | undefined {
+  const endings = [STARTING, STARTED, FAILED].map((message) => `"msg":"${message}"}`);
   const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
-  const line = lines.findLast((each) => [STARTED, FAILED].some((message) => each.endsWith(`"msg":"${message}"}`)));
+  const line = lines.findLast((each) => endings.some((ending) => each.endsWith(ending)));
   // A line that a full disk cut short runs on into the next.
   return line === undefined ? undefined : JSON.parse(line.slice(line.lastIndexOf('{"level"')));
 }

@@ -1,10 +1,11 @@
 import { dirname, resolve } from "node:path";
 import { errorCode, errorMessage, SetupError } from "../../base/errors.js";
+import { VERSION } from "../../base/package.js";
 import { ensurePrivateFile } from "../../base/private-files.js";
 import { loadSettings } from "../load-settings.js";
 import { createLogger, stopSignal } from "../process.js";
 import { requireVaults } from "../settings/vaults.js";
-import { FAILED, rotatingLog, STARTED } from "./log.js";
+import { FAILED, rotatingLog, STARTED, STARTING } from "./log.js";
 
 /** The facade as a service runs it. Nobody is watching, so whatever ends it goes to the log. */
 export async function runService({ log: given, folder }: { log: string; folder?: string }): Promise<void> {
@@ -18,12 +19,12 @@ export async function runService({ log: given, folder }: { log: string; folder?:
   process.on("uncaughtExceptionMonitor", logFailure);
 
   try {
-    const signal = stopSignal();
+    life.info({ version: VERSION, node: process.version }, STARTING);
     enter(folder, file);
     const { settings, variables } = loadSettings();
     // This loads only now, so that a native library that fails to load is logged as well.
     const { startFacade } = await import("../facade.js");
-    const log = createLogger(settings, destination);
+    const [log, signal] = [createLogger(settings, destination), stopSignal()];
     const { publicUrl, stop } = await startFacade(settings, requireVaults(settings, variables), log);
     life.info({ publicUrl }, STARTED);
     life.info({ signal: await signal }, "stopping");

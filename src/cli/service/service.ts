@@ -2,15 +2,17 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "../../base/errors.js";
 import { placePrivateFile } from "../../base/private-files.js";
+import { localTime } from "../../owner/words.js";
 import type { Problem } from "../problem.js";
 import { partsOf, planLaunch } from "./launch.js";
 import { launchd } from "./launchd.js";
-import { latestOutcome } from "./log.js";
+import { latestOutcome, type Outcome, STARTING } from "./log.js";
 import { type Manager, RESTART_SECONDS, type RunState } from "./manager.js";
 import { systemd } from "./systemd.js";
 
 const START_TIMEOUT_MS = 30_000;
 const REINSTALL = "Run vaultgate service install again.";
+const RESTART = "vaultgate service restart";
 const MAC_PRIVACY =
   "If macOS asks whether node may use a folder, allow it: System Settings > Privacy & Security > Files & Folders.";
 const MANAGERS: Partial<Record<NodeJS.Platform, () => Manager>> = { linux: systemd, darwin: launchd };
@@ -75,7 +77,7 @@ async function startAndWait(manager: Manager, log: string, tell: Tell): Promise<
   await manager.start();
   for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await sleep(100)) {
     const outcome = latestOutcome(log);
-    if (!outcome || outcome.time < since) continue;
+    if (!outcome || outcome.time < since || outcome.msg === STARTING) continue;
     if (outcome.reason === undefined) return tell(`Vaultgate is running in the background. Its log is ${log}`);
     throw new SetupError(
       `The service cannot start, and tries again every ${RESTART_SECONDS} seconds. ${outcome.reason}`,
@@ -97,14 +99,19 @@ export async function serviceStatus(): Promise<ServiceStatus | undefined> {
   const parts = manager && installedParts(manager);
   if (!manager || !parts) return undefined;
   const [state, cautions] = await Promise.all([manager.state(), manager.cautions()]);
-  const problems = missingFiles(parts);
-  const reason = latestOutcome(parts.log)?.reason;
-  // One that keeps failing is running for a moment at each try.
-  if (problems.length === 0 && (state !== "running" || reason)) {
-    const cause = reason ? `Its last start failed. ${reason}` : "It is not running.";
-    problems.push({ cause, fix: `${reason ? "Then run" : "Run"} vaultgate service restart.` });
-  }
+  const missing = missingFiles(parts);
+  const problems = missing.length > 0 ? missing : runProblems(state, latestOutcome(parts.log));
   return { ...parts, state, file: manager.file, problems, cautions };
+}
+
+function runProblems(state: RunState, outcome: Outcome | undefined): Problem[] {
+  if (outcome?.reason) return [{ cause: `Its last start failed. ${outcome.reason}`, fix: `Then run ${RESTART}.` }];
+  if (state === "stopped") return [{ cause: "It is not running.", fix: `Run ${RESTART}.` }];
+  // A Mac holds a program up while it asks for permission, and may keep Node from reading Vaultgate itself.
+  const fix = process.platform === "darwin" ? MAC_PRIVACY : "See journalctl --user --unit vaultgate.";
+  if (state === "retrying") return [{ cause: "It ended without saying why, and will be started again.", fix }];
+  const isStuck = outcome?.msg === STARTING && Date.parse(outcome.time) < Date.now() - START_TIMEOUT_MS;
+  return isStuck ? [{ cause: `It has been starting since ${localTime(outcome.time)}.`, fix }] : [];
 }
 
 function missingFiles({ node, entry, folder }: ReturnType<typeof partsOf>): Problem[] {
