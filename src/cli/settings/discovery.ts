@@ -24,7 +24,7 @@ export function localVaults(settings: Settings, variables: Variables, warn: Warn
   throw new SetupError(
     hasLists
       ? "No vault is left by VAULTGATE_VAULT_ALLOW and VAULTGATE_VAULT_DENY. They take ids, names or full paths."
-      : `No vault is set${looked}. ` + "Run vaultgate setup, or set OBSIDIAN_VAULT_PATH=/path/to/your/vault.",
+      : `No vault is set${looked}. Run vaultgate setup, or set OBSIDIAN_VAULT_PATH=/path/to/your/vault.`,
   );
 }
 
