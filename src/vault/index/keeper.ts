@@ -61,7 +61,7 @@ interface Live {
 
 export type IndexKeeper = ReturnType<typeof keepIndex>;
 
-/** Keeps one vault's index current: from a watcher or by polling, from the write journal, and by reconciling now and then. */
+/** Keeps one vault's index current: by watching or polling, from the write journal, and by reconciling. */
 export function keepIndex(options: IndexOptions) {
   const { reach, plugin, cacheFolder, reconcileEveryMs, followWrites, log, onProgress, lazy } = options;
   let live: Live | undefined;
@@ -133,7 +133,7 @@ export function keepIndex(options: IndexOptions) {
     });
   }
 
-  /** Lets questions in early if an earlier run left a whole index. A failure shows in the reconciliation that follows. */
+  /** Lets questions in early if an earlier run left a whole index. A failure shows in the next reconciliation. */
   async function resume(started: Live): Promise<void> {
     if (!(await started.thread.call("resume").catch(() => false))) return;
     started.complete = true;

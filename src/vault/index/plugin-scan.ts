@@ -1,5 +1,5 @@
 import { VaultError } from "../errors.js";
-import { foldersAbove, isCanvasPath, isDotPath } from "../paths.js";
+import { isCanvasPath, isDotPath } from "../paths.js";
 import { type FileFacts, FileRefusedError, type PluginFiles } from "../plugin/files.js";
 import { listedFolders } from "../plugin/folders.js";
 import { MAX_NOTE_BYTES } from "../store/note-bytes.js";
@@ -8,7 +8,7 @@ import { contentOf, fileType, hasText, type Scanner, type Survey, type Version }
 
 /** How many files are held in memory at a time. */
 const BATCH = 50;
-/** Walking the folders takes a request for each, so while no note comes or goes it gets one part in this of the time. */
+/** A walk asks for every folder, so while no note comes or goes, it rests this many times as long as it took. */
 const WALK_REST = 100;
 /** The plugin tells an attachment's times only along with all its bytes. SQLite stores NaN as null. */
 const UNKNOWN: FileFacts = { modified: Number.NaN, created: 0, size: 0 };
@@ -16,7 +16,7 @@ const UNKNOWN: FileFacts = { modified: Number.NaN, created: 0, size: 0 };
 const stampOf = ({ size, modified, created }: FileFacts) => `${size} ${modified} ${created}`;
 
 export function pluginScanner(files: PluginFiles): Scanner {
-  /** What the latest survey saw, until `read` has used it. It is older than the text, so no change can slip between. */
+  /** What the latest survey saw. A stamp has to be older than the text it goes with, or a change could be missed. */
   let surveyed = new Map<string, FileFacts>();
   let lastWalk = { names: "", restUntil: 0 };
   let queue: Promise<unknown> = Promise.resolve();
@@ -60,7 +60,7 @@ export function pluginScanner(files: PluginFiles): Scanner {
   async function typesAt(paths: string[]) {
     const { kindAt } = listedFolders(files.list);
     // These have just been written, so what the survey saw of them is past.
-    for (const path of paths.flatMap((some) => [some, ...foldersAbove(some)])) surveyed.delete(path);
+    for (const path of paths) surveyed.delete(path);
     if (paths.length > BATCH) surveyed = await files.factsOfNotes();
     const kinds = await Promise.all(paths.map(kindAt));
     return paths.map((path, at) => (kinds[at] === "file" ? fileType(path) : kinds[at]));

@@ -94,7 +94,7 @@ export function pluginFiles(client: PluginClient) {
     );
   }
 
-  /** For good, in every version. The owner's trash setting might also mean for good, or a place that undo cannot reach. */
+  /** For good, in every version. The owner's trash setting could mean a place that undo cannot reach. */
   async function erase(path: string): Promise<void> {
     const answer = await client.send("DELETE", `${route(path)}?permanent=true`);
     if (answer.status !== 204 && answer.status !== 404) throw refusal(answer, "remove", path);

@@ -82,7 +82,7 @@ export function pluginStore({ root, files, lateWriteMs }: PluginPlace, list: Lis
     return !((await files.isListed(from)) && (await files.isListed(to)));
   }
 
-  /** Copies, checks the copy, and deletes. The plugin's own MOVE would rewrite links where no rule or journal sees it. */
+  /** Copies, checks the copy, and deletes. The plugin's own MOVE would rewrite links past rules and journal. */
   async function move(from: string, to: string, stamp?: string): Promise<WriteOutcome> {
     const bytes = await bytesAt(from);
     if (!bytes || (stamp !== undefined && stampOf(bytes) !== stamp)) return "changed";

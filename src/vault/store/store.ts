@@ -9,7 +9,7 @@ export type Location =
   | { kind: "file" | "folder"; path: string }
   /** `path` is where it would be created, and ends in the `newNames` that do not exist yet. */
   | { kind: "missing"; path: string; newNames: string[] }
-  /** Something is in the way: something out of sight, a symlink that leads there, a device, or a file where a folder is needed. */
+  /** In the way is something out of sight, a symlink to that, a device, or a file where a folder is needed. */
   | { kind: "blocked"; path: string };
 
 export type IsSeen = (path: string, kind: Entry["kind"]) => boolean;

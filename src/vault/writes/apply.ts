@@ -24,7 +24,7 @@ export function prepare(change: Change): PreparedChange {
   return { before, after, splice: { ...splice, revisionBefore: change.stamp ?? splice.revisionBefore }, stored };
 }
 
-/** Stops at the first change that fails or comes too late. `touched` gets, in order, those that may have left a trace. */
+/** Stops at the first change that fails or comes too late. `touched` gets those that may have left a trace. */
 export async function applyAll(
   store: Store,
   changes: PreparedChange[],
