@@ -9,7 +9,7 @@ import { LATEST_NOTE, LOG_NOTE, WORK_FOLDER } from "./vault.js";
 import type { Envelope, Vaultgate } from "./vaultgate.js";
 
 /** Call `n` of an action: its arguments, and whether the answer and the disk are right afterwards. */
-type Workload = (n: number) => [input: object, isRight: (answer: Envelope) => boolean | undefined];
+export type Workload = (n: number) => [input: object, isRight: (answer: Envelope) => boolean | undefined];
 type Earlier = (action: string, n: number) => Envelope["data"] | undefined;
 
 /** By section and row; a row begins with its action. Later writes build on earlier ones. */

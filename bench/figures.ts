@@ -14,6 +14,7 @@ export const ROW = {
   health: "`/health` while indexing, ms",
   token: "`/token` while indexing, ms",
   memory: "Peak memory, MB",
+  toolsetMemory: "Peak memory with every toolset in use, MB",
   idle: "Idle CPU, % of a core",
   rate: "`fetch` at 32 connections, calls a second",
   bareRate: "A bare Fastify route, calls a second",

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { z } from "zod";
 
-const SECTIONS = ["start", "search", "reads", "writes", "edit", "idle", "cli", "load"] as const;
+const SECTIONS = ["start", "search", "reads", "writes", "toolsets", "edit", "idle", "cli", "load"] as const;
 const SERVERS = ["stdio", "facade"] as const;
 
 export const USAGE = `Usage: make bench ARGS="<options>"

@@ -1,5 +1,6 @@
 import { COLUMN, type Figures, ROW } from "./figures.js";
 import type { Peer } from "./peer.js";
+import { RENAME, REPORTS } from "./toolsets.js";
 
 export interface Comparison {
   label: string;
@@ -37,6 +38,9 @@ export function compareWithTargets(figures: Figures, peers: Peer[]): Comparison[
     return [{ label: ROW.rate, measured, target: bare / 4, basis: "0.25 × bare Fastify", ratio: bare / 4 / measured }];
   }
 
+  const reportMs = (kind: string) => figures.get(`vault_report ${kind}`, stdio) ?? 0;
+  const [slowestReport] = REPORTS.toSorted((a, b) => reportMs(b) - reportMs(a));
+
   return [
     against("Search over stdio, median, ms", "search", stdio, [0.5, peers]),
     against("Search over stdio, p95, ms", "search", stdio, [0.5, peers], 0.95),
@@ -54,6 +58,12 @@ export function compareWithTargets(figures: Figures, peers: Peer[]): Comparison[
     against("`/health` while indexing, slowest, ms", ROW.health, facade, 50, 1),
     against("`/token` while indexing, slowest, ms", ROW.token, facade, 50, 1),
     against("Idle CPU, the facade, % of a core", ROW.idle, facade, 1),
+    against("Backlinks over stdio, ms", "links backlinks", stdio, 1),
+    against(`The slowest report (${slowestReport}) over stdio, ms`, `vault_report ${slowestReport}`, stdio, 50),
+    against("Renaming a note with 1,000 inbound links over stdio, ms", RENAME, stdio, 2000),
+    against("Dataview by folder over stdio, ms", "dataview_query by folder", stdio, 20),
+    against("Dataview by the commonest tag over stdio, ms", "dataview_query by tag", stdio, 20),
+    against("Dataview over every note over stdio, ms", "dataview_query over every note", stdio, 150),
     throughput(),
     against(ROW.growth, ROW.growth, facade, 1.1),
   ].flat();

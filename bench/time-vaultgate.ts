@@ -5,6 +5,7 @@ import { editOutside, firstSearch } from "./freshness.js";
 import { timeLoad } from "./load.js";
 import { timeOwnerCommands } from "./owner-commands.js";
 import type { Run } from "./run.js";
+import { timeToolsets } from "./toolsets.js";
 import { cpuMs, HAS_PROC, watchPeakMemory } from "./usage.js";
 import { resetWorkFolder } from "./vault.js";
 import type { Installation, Vaultgate } from "./vaultgate.js";
@@ -39,6 +40,7 @@ export async function timeVaultgate(run: Run, installation: Installation): Promi
   }
   await server?.stop();
   if (isUp && options.only.includes("start")) await timeRestarts(run, installation);
+  if (isUp && options.only.includes("toolsets")) await timeToolsets(run, installation);
 }
 
 async function timeOtherSections(run: Run, installation: Installation, { call, pid, facade }: Vaultgate) {

@@ -11,6 +11,7 @@ import type { Run } from "./run.js";
 const MAIN = fileURLToPath(new URL("../../../dist/cli/main.js", import.meta.url));
 
 export interface Envelope {
+  vault: string;
   id?: string;
   text?: string;
   resultPath?: string;
@@ -23,6 +24,9 @@ export interface Envelope {
     writeId?: string;
     taskRef?: string;
     tasks?: { dueDate?: string }[];
+    items?: { tag?: string }[];
+    slides?: unknown[];
+    rows?: unknown[];
     entries?: { path: string }[];
   };
 }
@@ -40,7 +44,7 @@ export interface Vaultgate extends Omit<McpServer, "call"> {
 export interface Installation {
   column: string;
   launch(...args: string[]): Launch;
-  start(): Promise<Vaultgate>;
+  start(settings?: Record<string, string>): Promise<Vaultgate>;
 }
 
 function launcher({ vault, options, newState }: Run, settings: Record<string, string>): Installation["launch"] {
@@ -87,8 +91,9 @@ export async function installFacade(run: Run): Promise<Installation> {
     return (await reply.json()) as Envelope;
   };
 
-  async function start(): Promise<Vaultgate> {
-    const server = await overHttp(launch("serve"), new URL("/mcp", url), async () => {
+  async function start(settings = {}): Promise<Vaultgate> {
+    const serve = launch("serve");
+    const server = await overHttp({ ...serve, env: { ...serve.env, ...settings } }, new URL("/mcp", url), async () => {
       tokens ??= await signIn(url, secret);
       return bearer();
     });
