@@ -161,8 +161,10 @@ export async function accessTo(parts: AccessParts) {
     );
   }
 
+  const isWritable = (path: string) => isSeen(path, "file") && liesIn(rules.writable, path);
+
   function checkWritable(path: string): void {
-    if (!isSeen(path, "file") || !liesIn(rules.writable, path)) throw refuseWrite();
+    if (!isWritable(path)) throw refuseWrite();
   }
 
   /** Where a new note, other file or folder would be made, and the folders to make on the way. Others are spelled as on disk. */
@@ -229,6 +231,7 @@ export async function accessTo(parts: AccessParts) {
     hasFolder,
     contents,
     notFound,
+    isWritable,
     checkWritable,
     vacancy,
     area,

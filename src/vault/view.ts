@@ -119,6 +119,8 @@ export function viewOf({
     preview,
     ask,
     withAccess,
+    /** Unlike `withAccess`, it can answer for a query's settings while Obsidian is closed. */
+    readConfig: parts.readConfig,
     app: appFor(parts),
     readNote: (address: string) =>
       withAccess(async (access) => requireNote(access, await resolveAddress(access, address))),

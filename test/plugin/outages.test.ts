@@ -27,6 +27,7 @@ test("with Obsidian closed the index answers and says so, also after a restart, 
     expect((await ok("task_query", { folder: "in" })).data).toMatchObject({ total: 1, stale: true });
     expect((await ok("list_notes")).data).toMatchObject({ entries: [{ path: "In" }], stale: true });
     expect((await ok("vault_report", { kind: "tags" })).data.stale).toBe(true);
+    expect((await ok("dataview_query", { query: "LIST" })).data).toMatchObject({ total: 1, stale: true });
     await refused("not_found", "search", { query: "moss", searchInPath: "Private" });
     expect(await refused("unavailable", "fetch", { id: "In/A" })).toContain("it is closed");
     await refused("unavailable", "create_note", { filePath: "C" });

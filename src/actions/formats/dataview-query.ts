@@ -40,7 +40,7 @@ export const dataviewQuery = defineAction({
     const { query, filePath, limit } = input;
     const { offset, page } = pager(input);
     const origin = filePath === undefined ? undefined : (await context.vault.readNote(context.address(filePath))).path;
-    const settings = await context.vault.withAccess((access) => loadQuerySettings(access.readConfig));
+    const settings = await loadQuerySettings(context.vault.readConfig);
     const { total, skipped, notFound, gaps, ...answer } = await context.vault.ask(undefined, (call, area) =>
       call("dataview", area, { query, origin, settings, offset, limit, maxChars: CONTENT_BUDGET }),
     );

@@ -82,19 +82,10 @@ export function proposeEdits(access: Access, { places }: Layout, subjects: Subje
     reason: "List the new pages in the index.",
   };
   const wanted = [...merges, listing];
-  const proposedEdits = wanted.filter(({ path }) => canWrite(access, path)).map(({ path: _, ...edit }) => edit);
+  const proposedEdits = wanted.filter(({ path }) => access.isWritable(path)).map(({ path: _, ...edit }) => edit);
   if (JSON.stringify(proposedEdits).length > BUDGET) {
     throw new VaultError("too_large", "The proposed edits would be too long. Name fewer concepts and entities.");
   }
   const notice = "Some edits are not proposed, since their pages are closed to writing.";
   return { proposedEdits, ...(proposedEdits.length < wanted.length && { notice }) };
-}
-
-function canWrite(access: Access, path: string): boolean {
-  try {
-    access.checkWritable(path);
-    return true;
-  } catch {
-    return false;
-  }
 }

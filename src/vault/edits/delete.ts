@@ -27,8 +27,7 @@ export async function deleteNote(draft: Draft, address: string, index: LinkIndex
 
 /** A folder with a hidden one inside goes piece by piece, so that what is hidden stays. */
 async function trash(draft: Draft, { kind, path }: Entry): Promise<void> {
-  const goesWhole = draft.access.store.hasRealFolders && !draft.access.hidesPartOf(path);
-  if (kind === "file" || goesWhole) return draft.trash(path);
+  if (kind === "file" || !draft.access.hidesPartOf(path)) return draft.trash(path);
   draft.access.checkWritable(path);
   for (const child of await draft.access.children(path)) await trash(draft, child);
   draft.tidyFolder(path);

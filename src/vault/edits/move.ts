@@ -1,4 +1,3 @@
-import type { Access } from "../access.js";
 import { VaultError } from "../errors.js";
 import { readLinkFormat } from "../links/link-path.js";
 import { destinationOf, findEntry } from "../moving/destination.js";
@@ -51,20 +50,11 @@ async function followLinks(draft: Draft, index: LinkIndex, carried: string[], mo
   for (const file of linking) {
     const { text, count } = relink(file);
     if (count === 0) continue;
-    if (isWritable(draft.access, file.path)) {
+    if (draft.access.isWritable(file.path)) {
       draft.openStored(file).save(text);
       outcome.links += count;
       outcome.updated.push(moved(file.path));
     } else outcome.notUpdated.push(file.path);
   }
   return outcome;
-}
-
-function isWritable(access: Access, path: string): boolean {
-  try {
-    access.checkWritable(path);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -2,9 +2,8 @@ import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
 import type { QueryAnswer, QueryRequest } from "../dataview/execute.js";
 import type { LinkQueries } from "./link-queries.js";
-import type { EngineHooks } from "./reconcile.js";
 
-export function dataviewQueries({ db, links }: { db: Database; hooks: EngineHooks; links: LinkQueries }) {
+export function dataviewQueries({ db, links }: { db: Database; links: LinkQueries }) {
   let loaded: Promise<(area: Area, request: QueryRequest) => Promise<QueryAnswer>> | undefined;
   let previous: Promise<unknown> = Promise.resolve();
 

@@ -44,7 +44,7 @@ export function indexEngine(db: Database, { root, plugin, taskDefaults }: Engine
     ...upkeep,
     readConfig,
     ...links,
-    ...dataviewQueries({ db, hooks, links }),
+    ...dataviewQueries({ db, links }),
     ...noteQueries(db, unlistedIn),
     ...wikiQueries({ db, links, search }),
     list: lister(db),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { ON_DISK } from "../../support/stores.js";
 import { canvas, tree, withNotes } from "./support.js";
 
 test("each deleted copy is in the trash, out of search, and can be brought back", async () => {
@@ -37,5 +38,5 @@ test("a hidden folder stays when the folder around it is deleted", async () => {
   const { data } = await ok("delete_note", { filePath: "F/" });
   expect([data.files, tree(vault)]).toEqual([2, { ".trash/A.md": "1", ".trash/B.md": "2", "F/S/Secret/A.md": "3" }]);
   await ok("undo_write", { writeId: data.writeId });
-  expect(tree(vault)).toEqual({ ...files, ".trash": null });
+  expect(tree(vault)).toEqual({ ...files, ...(ON_DISK && { ".trash": null }) });
 });

@@ -1,6 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { auditLines, callerOf } from "../../support/caller.js";
+import { ON_DISK } from "../../support/stores.js";
 import { type Files, temporaryFolder } from "../../support/vault.js";
 import { canvas, tree, withNotes } from "./support.js";
 
@@ -133,7 +134,7 @@ test("a preview and a retry write nothing more, and links can be left as they ar
   const call = { from: "In/Oak", to: "/", requestId: "1" };
   expect(await ok("move_note", call)).toEqual(await ok("move_note", call));
   await ok("move_note", { from: "Oak", to: "Elm", updateLinks: false });
-  expect(tree(vault)).toEqual({ In: null, "Elm.md": "", "N.md": "[[Oak]]\n" });
+  expect(tree(vault)).toEqual({ ...(ON_DISK && { In: null }), "Elm.md": "", "N.md": "[[Oak]]\n" });
 });
 
 test("a long list of touched files is cut, and counted whole", async () => {
@@ -176,7 +177,13 @@ test("no action reaches outside the vault or into a dot-folder, and none works w
   const outside = temporaryFolder();
   symlinkSync(outside, vault.at("Out"), "junction");
   vault.write("Out/a.md", "outside");
-  for (const path of [".OBSIDIAN/a.md", "x/.git/a.md", "../vault2/a.md", "Out/a.md", ".trash/a.md"]) {
+  for (const path of [
+    ".OBSIDIAN/a.md",
+    "x/.git/a.md",
+    "../vault2/a.md",
+    ".trash/a.md",
+    ...(ON_DISK ? ["Out/a.md"] : []),
+  ]) {
     const replies = [
       await act("move_note", { from: path, to: "B" }),
       await act("move_note", { from: "A", to: path.replace("a.md", "") }),

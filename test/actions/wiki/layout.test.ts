@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parseSettings } from "../../../src/cli/settings/schema.js";
+import { diskTest } from "../../support/stores.js";
 import { page, wiki } from "./support.js";
 
 const config = (settings: object) => JSON.stringify({ $schema: "x", wiki: settings });
@@ -96,7 +97,7 @@ test("a hidden folder of pages takes no part in any answer", async () => {
   expect(JSON.stringify(answers) + vault.read("wiki/index.md")).not.toContain("Secret");
 });
 
-test("folders are found in another case, behind a symlink, and at the top of the vault", async () => {
+diskTest("folders are found in another case, behind a symlink, and at the top of the vault", async () => {
   const { ok, apply, vault } = await wiki({ "Wiki/concepts/moss.md": "moss" });
   mkdirSync(vault.at("Reading"));
   symlinkSync(vault.at("Reading"), vault.at("Wiki/Sources"), "junction");
