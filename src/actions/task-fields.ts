@@ -1,9 +1,19 @@
 import { z } from "zod";
 import { parseDay } from "../vault/dates/parse.js";
+import type { Checkbox } from "../vault/tasks/checkboxes.js";
 import { PRIORITIES } from "../vault/tasks/urgency.js";
 import { shortText } from "./action.js";
+import { shorten } from "./envelope.js";
 
 export const MAX_TASKS_PER_CALL = 100;
+
+const MAX_LINES_SHOWN = 20;
+const MAX_LINE_CHARS = 300;
+
+/** The first tasks as they now stand, so that a model can see how its dates were understood without asking again. */
+export function writtenLines(tasks: Checkbox[]): string[] {
+  return tasks.slice(0, MAX_LINES_SHOWN).map(({ raw }) => shorten(raw.trim(), MAX_LINE_CHARS));
+}
 
 export const priority = z.enum(PRIORITIES).optional();
 export const tags = z.array(shortText).max(50).optional();

@@ -1,9 +1,13 @@
 export type { Limits } from "../base/limits.js";
 export type { Note } from "./access.js";
+export { deleteNote } from "./edits/delete.js";
+export { moveNote } from "./edits/move.js";
 export { appendToNote, createNote, editNote, ensurePeriodicNote, overwriteNote } from "./edits/notes.js";
+export { setProperties } from "./edits/properties.js";
 export { changeTasks, createTasks } from "./edits/tasks.js";
 export { undoWrite } from "./edits/undo.js";
 export { VaultError, type VaultErrorCode } from "./errors.js";
+export { linkIndexOf } from "./moving/link-index.js";
 export { type ParsedNote, parseNote } from "./note/parse.js";
 export { parseTaskRef, taskRef } from "./tasks/ref.js";
 export type { VaultSet } from "./vault-set.js";

@@ -57,10 +57,12 @@ test.each([
 test("a miss suggests what was meant", async () => {
   const { refused, ok } = await connected({ "Plans.md": "", "Work/Plan.md": "", "Other.md": "", "logo.png": "" });
   await ok("latest_note");
-  expect(await refused("not_found", "fetch", { id: "Plan" })).toBe(
+  expect(await refused("not_found", "fetch", { id: "Plan.md" })).toBe(
     "No note at Plan.md. Similar: Work/Plan.md, Plans.md.",
   );
-  expect(await refused("not_found", "fetch", { id: "[[Other|that]]" })).toContain("Similar: Other.md.");
+  expect(await refused("not_found", "append_note", { filePath: "[[Other|that]]", content: "x" })).toContain(
+    "Similar: Other.md.",
+  );
   expect(await refused("not_found", "fetch", { id: "[old] Work/Other" })).toContain("Similar: Other.md.");
   expect(await refused("not_found", "fetch", { id: "Work" })).toContain("is a folder");
   expect(await refused("not_found", "append_note", { filePath: "logo.png", content: "x" })).toContain("is not a note");
@@ -88,4 +90,23 @@ test("latest_note goes by modification time, within a folder if asked", async ()
   await expect.poll(async () => (await ok("latest_note")).id).toBe("B/new.md");
   expect((await ok("latest_note", { searchInPath: "A" })).text).toBe("a");
   await refused("not_found", "latest_note", { searchInPath: "Empty" });
+});
+
+test("a link is followed as a model finds it in a note, while an id means just its path", async () => {
+  const files = {
+    "Yard/Farm.md": FARM,
+    "A/Twin.md": "a",
+    "B/Twin.md": "b",
+    "Private/Key.md": "k",
+    "Yard/Eggs.base": "views: []",
+  };
+  const { ok, refused } = await connected(files, { env: { VAULTGATE_HIDDEN_FOLDERS: "Private" } });
+  for (const id of ["farm", "[[Farm]]", "![[Farm|the farm]]", "[[Yard/Farm.md\\|x]]", "[[Farm.md]]"]) {
+    expect(await ok("fetch", { id }), id).toMatchObject({ id: "Yard/Farm.md", text: FARM });
+  }
+  expect((await ok("fetch", { id: "[[Farm#Geese|two]]" })).text).toBe("## Geese\n\nTwo.\n");
+  expect((await ok("fetch", { id: "![[Eggs.base]]" })).text).toBe("views: []");
+  expect(await refused("ambiguous", "fetch", { id: "[[Twin]]" })).toContain("A/Twin.md, B/Twin.md");
+  expect(await refused("not_found", "fetch", { id: "Farm.md" })).toContain("Similar: Yard/Farm.md");
+  expect(await refused("not_found", "fetch", { id: "[[Key]]" })).not.toContain("Private");
 });

@@ -170,3 +170,14 @@ test("a task may have been done on another day, and then recurs from that one", 
       "- [x] Mow 🔁 every week when done 📅 2031-02-01 ✅ 2031-03-02\n",
   );
 });
+
+test("a write of tasks shows the lines that it left", async () => {
+  const { ok } = await withTasks({ "A.md": "" });
+  const { data } = await ok("create_task", {
+    filePath: "A",
+    tasks: [{ text: "Mow", dueDate: "friday" }, { text: "Rake" }],
+  });
+  expect(data.lines).toEqual(["- [ ] Mow 📅 2031-03-07", "- [ ] Rake"]);
+  const moved = await ok("update_task", { taskRefs: data.taskRefs, dueDate: "in 4 days" });
+  expect(moved.data.lines).toEqual(["- [ ] Mow 📅 2031-03-09", "- [ ] Rake 📅 2031-03-09"]);
+});

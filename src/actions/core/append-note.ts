@@ -16,7 +16,7 @@ export const appendNote = defineAction({
     filePath,
     content: z.string(),
     mode: z.enum(["append", "prepend"]).default("append"),
-    heading: shortText.optional().describe("An existing heading to add under"),
+    heading: shortText.optional().describe("An existing heading to add under. A new one goes in content"),
     blockId: shortText.optional(),
     createIfMissing: z.boolean().optional(),
     revision,

@@ -4,7 +4,7 @@ import { createTasks } from "../../vault/edits/tasks.js";
 import { VaultError } from "../../vault/errors.js";
 import { taskRef } from "../../vault/tasks/ref.js";
 import { defineAction, inputOf, shortText } from "../action.js";
-import { MAX_TASKS_PER_CALL, resolveFields, tags, taskFields } from "../task-fields.js";
+import { MAX_TASKS_PER_CALL, resolveFields, tags, taskFields, writtenLines } from "../task-fields.js";
 import { revision, writeOutput, writeResult } from "../write-result.js";
 
 export const createTask = defineAction({
@@ -31,7 +31,11 @@ export const createTask = defineAction({
     mode: z.enum(["append", "prepend"]).optional(),
     revision,
   }),
-  output: writeOutput({ taskRef: z.string().optional(), taskRefs: z.array(z.string()).optional() }).extend({
+  output: writeOutput({
+    taskRef: z.string().optional(),
+    taskRefs: z.array(z.string()).optional(),
+    lines: z.array(z.string()),
+  }).extend({
     taskLineNumber: z.number(),
   }),
   target: (input) => input.filePath,
@@ -48,7 +52,10 @@ export const createTask = defineAction({
       const { added, ...saved } = await createTasks(draft, context.address(filePath), drafts, options);
       const refs = added.map((checkbox) => taskRef(context.noteId(saved.path), checkbox));
       const named = tasks ? { taskRefs: refs } : { taskRef: refs[0] };
-      return { ...writeResult(saved, named), taskLineNumber: (added[0]?.line ?? 0) + 1 };
+      return {
+        ...writeResult(saved, { ...named, lines: writtenLines(added) }),
+        taskLineNumber: (added[0]?.line ?? 0) + 1,
+      };
     });
   },
 });

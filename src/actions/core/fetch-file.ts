@@ -1,6 +1,5 @@
 import { extensionOf, mediaTypeOf, noFileAt, viewableImageType } from "../../vault/attachments.js";
 import { VaultError } from "../../vault/errors.js";
-import { isCanvasPath } from "../../vault/paths.js";
 import { MAX_NOTE_BYTES, revisionOf } from "../../vault/store/note-bytes.js";
 import type { ActionContext } from "../action.js";
 import { excerpt, noteDocument, type Window } from "../document.js";
@@ -8,14 +7,16 @@ import { readTextFile } from "./fetch-source.js";
 
 /** In base64 this is just under 5 MB, the most that Claude takes for one image. */
 const MAX_IMAGE_BYTES = 3.5 * 2 ** 20;
+const TEXT_EXTENSIONS = ["canvas", "svg", "base", "txt", "csv"];
 const UNKNOWN_TYPE = "application/octet-stream";
 const UNREADABLE =
-  "Its content cannot be shown: only notes, canvases and PNG, JPEG, GIF, WebP and SVG images can. " +
+  "Its content cannot be shown: only notes, canvases, bases, TXT and CSV files, and PNG, JPEG, GIF, WebP and SVG " +
+  "images can. " +
   "url opens it in Obsidian.";
 
-/** A canvas and an SVG come as their text, an image as an image, and any other file as a description. */
+/** Text comes as text, an image as an image, and any other file as a description. */
 export async function fileDocument(context: ActionContext, path: string, window: Window) {
-  if (isCanvasPath(path) || extensionOf(path) === "svg") {
+  if (TEXT_EXTENSIONS.includes(extensionOf(path))) {
     const file = await readTextFile(context.vault, path);
     const part = excerpt(context.noteId(file.path), file.text, window);
     return noteDocument(context, file, part, { mimeType: mediaTypeOf(path) });

@@ -1,7 +1,8 @@
+import { posix } from "node:path";
 import type { Access, Note } from "../../vault/access.js";
 import { extensionOf, mediaTypeOf, noFileAt } from "../../vault/attachments.js";
 import { VaultError } from "../../vault/errors.js";
-import { cleanPath, foldName, isNotePath, noteTitle } from "../../vault/paths.js";
+import { cleanPath, foldName, isNotePath, withNoteExtension } from "../../vault/paths.js";
 import type { VaultView } from "../../vault/view.js";
 
 /** What an id names. With neither `note` nor `file`, the address may still be a periodic note or a folder. */
@@ -18,8 +19,11 @@ const MOST_MARKS = 10;
 const MOST_NAMESAKES = 10_000;
 const MOST_LISTED = 10;
 
+const WIKILINK = /^!?\[\[([^|\]]+?)\\?(?:\|.*)?\]\]$/;
+
 /** Names may hold `#` too, as in `C# tips`, so the longest start of the id that is a note or a file wins. */
-export async function findSource(vault: VaultView, id: string): Promise<Source> {
+export async function findSource(vault: VaultView, given: string): Promise<Source> {
+  const id = WIKILINK.exec(given)?.[1]?.trim() ?? given;
   const cuts = [...id.matchAll(/#/g)].slice(0, MOST_MARKS).map((mark) => mark.index);
   const splitAt = (cut: number) => ({ address: id.slice(0, cut), fragment: id.slice(cut + 1) || undefined });
   if (cuts.length > 0 || isAttachmentName(id)) {
@@ -33,12 +37,23 @@ export async function findSource(vault: VaultView, id: string): Promise<Source> 
     });
     if (found) return found;
   }
-  const embedded = /^!?\[\[([^|#\]]+).*\]\]$/.exec(id)?.[1] ?? "";
-  if (mediaTypeOf(embedded)) return findSource(vault, embedded);
   const afterExtension = cuts.find((cut) => isNotePath(id.slice(0, cut)) || mediaTypeOf(id.slice(0, cut)));
   const source = splitAt(afterExtension ?? (isNotePath(id) || mediaTypeOf(id) ? id.length : (cuts[0] ?? id.length)));
-  if (!mediaTypeOf(source.address)) return source;
-  return { ...source, file: await findByName(vault, cleanPath(source.address)) };
+  const { address } = source;
+  if (mediaTypeOf(address)) {
+    const file = await findByName(vault, cleanPath(address));
+    if (file === undefined) throw noFileAt(cleanPath(address));
+    return { ...source, file };
+  }
+  // An id ends in .md and means just that path. A name may be one that a link gave.
+  const isLink = id !== given;
+  if (address.startsWith("@") || (isNotePath(address) && !isLink)) return source;
+  const [note, isFolder] = await vault.withAccess(async (access) => {
+    const isFolder = !isLink && (await access.hasFolder(address));
+    return [isFolder ? undefined : await access.noteIfAny(address), isFolder] as const;
+  });
+  if (note || isFolder) return { ...source, note };
+  return { ...source, address: (await findByName(vault, withNoteExtension(cleanPath(address)))) ?? address };
 }
 
 function isAttachmentName(path: string): boolean {
@@ -53,17 +68,16 @@ async function storedAt(access: Access, path: string): Promise<Pick<Source, "not
   return note && { note };
 }
 
-/** A note embeds `![[photo.png]]` by its name alone, and a model knows no more than that. */
-async function findByName(vault: VaultView, ending: string): Promise<string> {
+/** A note links to `[[Plan]]` or `![[photo.png]]` by name alone, and a model knows no more than that. */
+async function findByName(vault: VaultView, ending: string): Promise<string | undefined> {
   // With a wildcard, the filter is a pattern for the whole name.
-  const nameFilter = noteTitle(ending).replace(".", "?");
+  const nameFilter = posix.basename(ending).replace(".", "?");
   const request = { recursive: true, nameFilter, sort: "path", offset: 0, limit: MOST_NAMESAKES } as const;
   const { entries } = await vault.listEntries(undefined, request);
   const paths = entries
     .filter(({ type, path }) => type !== "folder" && `/${foldName(path)}`.endsWith(`/${foldName(ending)}`))
     .map(({ path }) => path);
   const [only, another] = paths;
-  if (only === undefined) throw noFileAt(ending);
   if (another === undefined) return only;
   const listed = paths.slice(0, MOST_LISTED).join(", ");
   throw new VaultError("ambiguous", `Several files have that name. Give the whole path of one, such as: ${listed}.`);

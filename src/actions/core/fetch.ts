@@ -33,8 +33,8 @@ export const fetchNote = defineAction({
   name: "fetch",
   title: "Read a note",
   description:
-    "Read a note by its path or an id from search. id may be @daily, @weekly, @daily:yesterday, or a span such as " +
-    "@daily:2027-01-04..2027-01-10. If data.truncated, fetch data.nextId for more.",
+    "Read a note or image by its path, an id from search, or a [[link]]. id may be @daily, @weekly, " +
+    "@daily:yesterday, or a span such as @daily:2027-01-04..2027-01-10. If data.truncated, fetch data.nextId for more.",
   scope: READ,
   idempotent: true,
   input: inputOf(fetchInput),

@@ -7,7 +7,7 @@ import type { Checkbox } from "../../vault/tasks/checkboxes.js";
 import { readTask } from "../../vault/tasks/facts.js";
 import { parseTaskRef, taskRef } from "../../vault/tasks/ref.js";
 import { type ActionContext, defineAction, inputOf, shortText } from "../action.js";
-import { MAX_TASKS_PER_CALL, resolveFields, tags, taskFields } from "../task-fields.js";
+import { MAX_TASKS_PER_CALL, resolveFields, tags, taskFields, writtenLines } from "../task-fields.js";
 import { listedTask, listedTaskOutput } from "../task-formats.js";
 import { revision, writeOutput, writeResult } from "../write-result.js";
 
@@ -37,6 +37,7 @@ export const updateTask = defineAction({
   input,
   output: writeOutput({
     taskRef: z.string().optional(),
+    lines: z.array(z.string()),
     deleted: z.boolean().optional(),
     nextTask: listedTaskOutput.optional(),
     taskRefs: z.array(z.string().nullable()).optional(),
@@ -64,8 +65,10 @@ export const updateTask = defineAction({
         throw new VaultError("invalid_input", `The taskRef is not in ${named}. Leave filePath out.`);
       }
       const notice = [...new Set(changed.flatMap((each) => each.notice ?? []))].join(" ") || undefined;
+      const lines = writtenLines(changed.flatMap(({ task }) => task ?? []));
       if (taskRefs) {
         return writeResult(first, {
+          lines,
           notice,
           taskRefs: changed.map(({ path, task }) => (task ? refOf(path, task) : null)),
           nextTaskRefs: changed.flatMap(({ path, next }) => (next ? [refOf(path, next)] : [])),
@@ -75,7 +78,7 @@ export const updateTask = defineAction({
       const facts = next && readTask(next.raw, path, await context.vault.taskSettings());
       const nextTask = next && facts && listedTask(refOf(path, next), { path, checkbox: next, facts });
       const fate = task ? { taskRef: refOf(path, task) } : { deleted: true };
-      return { ...writeResult(first, { ...fate, nextTask, notice }), taskLineNumber: task && task.line + 1 };
+      return { ...writeResult(first, { ...fate, lines, nextTask, notice }), taskLineNumber: task && task.line + 1 };
     });
   },
 });

@@ -50,7 +50,7 @@ const input = inputOf({
 export const fetchWithViews = defineAction({
   name: fetchNote.name,
   title: fetchNote.title,
-  description: `${fetchNote.description} Also reads images and canvases.`,
+  description: fetchNote.description,
   scope: READ,
   idempotent: true,
   input,
