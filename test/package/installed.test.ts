@@ -1,6 +1,6 @@
 import { execFileSync, execSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { runInNewContext } from "node:vm";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -8,17 +8,14 @@ import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { packagePath, VERSION } from "../../src/base/package.js";
 import type { Json } from "../support/caller.js";
+import { copyCheckout } from "../support/checkout.js";
 import { makeVault, temporaryFolder } from "../support/vault.js";
 
 const read = (file: string): Json => parse(readFileSync(packagePath(file), "utf8"));
 
 /** What `npm pack` ships, in a project outside the checkout, beside the dependencies that it declares and no others. */
 function installPacked(): string {
-  const [checkout, project] = [temporaryFolder(), temporaryFolder()];
-  // Packing builds, which must not happen under the other tests' feet.
-  const filter = (path: string) => !["node_modules", ".git", "dist", "test"].includes(basename(path));
-  cpSync(packagePath("."), checkout, { recursive: true, filter });
-  symlinkSync(packagePath("node_modules"), join(checkout, "node_modules"), "junction");
+  const [checkout, project] = [copyCheckout(), temporaryFolder()];
   execSync(`npm pack --silent --ignore-scripts=false --pack-destination "${project}"`, { cwd: checkout });
   execFileSync("tar", ["xzf", `vaultgate-${VERSION}.tgz`], { cwd: project });
   for (const name of Object.keys(read("package.json").dependencies)) {
