@@ -181,3 +181,12 @@ test("a write of tasks shows the lines that it left", async () => {
   const moved = await ok("update_task", { taskRefs: data.taskRefs, dueDate: "in 4 days" });
   expect(moved.data.lines).toEqual(["- [ ] Mow 📅 2031-03-09", "- [ ] Rake 📅 2031-03-09"]);
 });
+
+test("shiftDays moves each task from its own dates, or none if one has no date", async () => {
+  const text = "- [ ] Mow 🛫 2031-02-27 📅 2031-03-01\n- [ ] Rake ⏳ 2031-12-30\n- [ ] Rest\n";
+  const { ok, refused, tasks, vault } = await withTasks({ "A.md": text });
+  const taskRefs = (await tasks()).map((task) => task.taskRef);
+  expect(await refused("invalid_input", "update_task", { taskRefs, shiftDays: 7 })).toContain('"Rest" has no date');
+  await ok("update_task", { taskRefs: taskRefs.slice(0, 2), shiftDays: 7 });
+  expect(vault.read("A.md")).toBe("- [ ] Mow 🛫 2031-03-06 📅 2031-03-08\n- [ ] Rake ⏳ 2032-01-06\n- [ ] Rest\n");
+});

@@ -12,7 +12,7 @@ export const createTask = defineAction({
   title: "Add tasks",
   description:
     "Add a task (text) or several (tasks) to a note, by default today's daily note. The vault's task format is " +
-    'applied for you. Dates are ISO or English, such as "next friday"; recurrence is like "every week".',
+    'applied for you. Dates are ISO or English, such as "next friday"; recurrence is like "every week", with a first date.',
   scope: WRITE,
   idempotent: false,
   input: inputOf({

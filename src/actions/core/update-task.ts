@@ -20,6 +20,12 @@ const input = inputOf({
   doneDate: shortText.optional().describe("If not completed today"),
   newText: z.string().optional(),
   ...taskFields,
+  shiftDays: z
+    .int()
+    .min(-3660)
+    .max(3660)
+    .optional()
+    .describe("Move each task's own dates; other dates count from today"),
   addTags: tags,
   removeTags: tags,
   targetSection: shortText.optional().describe("Move under this heading"),

@@ -1,3 +1,4 @@
+import { addDays, isValidDay } from "../dates/days.js";
 import { VaultError } from "../errors.js";
 import type { Fields } from "./fields.js";
 import { checkDescription, type FieldChange, mergeFields, splitTaskText, type TaskContext } from "./input.js";
@@ -11,6 +12,8 @@ export interface TaskChange extends FieldChange {
   /** `incomplete`, `in-progress`, `completed`, `cancelled`, or one of the vault's own symbols or names. */
   status?: string;
   newText?: string;
+  /** Moves each of the due, scheduled and start dates that the task has. A date that the change sets wins. */
+  shiftDays?: number;
   addTags?: string[];
   removeTags?: string[];
   targetSection?: string;
@@ -38,7 +41,12 @@ export function changeTask(old: TaskLine, hasChildren: boolean, change: TaskChan
       withoutTags(written?.description ?? old.description, checkTags(change.removeTags)),
       checkTags(change.addTags),
     ),
-    fields: mergeFields(old.fields, written?.fields ?? {}, change, context),
+    fields: mergeFields(
+      change.shiftDays ? shifted(old, change.shiftDays) : old.fields,
+      written?.fields ?? {},
+      change,
+      context,
+    ),
     blockId: old.blockId ?? written?.blockId,
   };
   if (to.symbol === from.symbol) return { task: edited };
@@ -56,6 +64,16 @@ export function changeTask(old: TaskLine, hasChildren: boolean, change: TaskChan
   // A next occurrence takes the deleted line's place. Without one, its children would fall to another parent.
   if (hasChildren && !next) return { task, notice: "The task was not deleted, because lines are nested under it." };
   return { task, next, isDeleted: true };
+}
+
+function shifted({ fields, description }: TaskLine, days: number): Fields {
+  const moved = (["dueDate", "scheduledDate", "startDate"] as const).flatMap((name) => {
+    const [day = "", ...repeats] = fields[name] ?? [];
+    return isValidDay(day) ? [[name, [addDays(day, days), ...repeats]]] : [];
+  });
+  if (moved.length > 0) return { ...fields, ...Object.fromEntries(moved) };
+  const task = JSON.stringify(description.slice(0, 60));
+  throw new VaultError("invalid_input", `The task ${task} has no date to shift. Give it a dueDate instead.`);
 }
 
 /** Entering done or cancelled stamps that date, unless the caller has `given` one, and leaving removes it. */
