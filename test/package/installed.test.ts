@@ -12,6 +12,7 @@ import { copyCheckout } from "../support/checkout.js";
 import { makeVault, temporaryFolder } from "../support/vault.js";
 
 const read = (file: string): Json => parse(readFileSync(packagePath(file), "utf8"));
+const licenceOf = (name: string) => readFileSync(packagePath(`node_modules/${name}/LICENSE`), "utf8").trim();
 
 /** What `npm pack` ships, in a project outside the checkout, beside the dependencies that it declares and no others. */
 function installPacked(): string {
@@ -44,6 +45,8 @@ async function expectServes(cwd: string, launch: (vault: string) => { args: stri
 test("the packed package starts as the bundle and Smithery say, and its library has types", async () => {
   const project = installPacked();
   const installed = join(project, "node_modules/vaultgate");
+  const notices = readFileSync(join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+  for (const name of ["zod", "fastify"]) expect(notices).toContain(licenceOf(name));
   await expectServes(project, (vault) => {
     const values: Json = { __dirname: installed, vault, read_only: "true", hidden_folders: "Private" };
     const config = JSON.stringify(read("packaging/manifest.json").server.mcp_config);
