@@ -67,13 +67,15 @@ function labelRule(info: string, settings: DataviewSettings): Rule | undefined {
 
 function* fencedBlocks(scan: Scan, settings: DataviewSettings): Generator<Finding> {
   const { text } = scan;
+  let [lineStart, lineEnd] = [0, -1];
   for (const { index, 0: fence } of scan.matches(/`{3,}|~{3,}/g)) {
-    const lineEnd = scan.next(LINE_END, index);
+    if (index > lineEnd) lineStart = text.lastIndexOf("\n", index) + 1;
+    lineEnd = scan.next(LINE_END, index);
     const info = text.slice(index + fence.length, lineEnd);
     if (fence.startsWith("`") && info.includes("`")) continue;
     const rules = [labelRule(info, settings), inlineRule(scan, lineEnd, settings)].filter((rule) => rule !== undefined);
     if (rules.length === 0) continue;
-    const prefix = text.slice(text.lastIndexOf("\n", index) + 1, index);
+    const prefix = text.slice(lineStart, index);
     // After a word, it is prose. After a mark, it may be in a list, callout, footnote or property.
     if (/[\p{L}`]/u.test(prefix.trimEnd().slice(-1))) continue;
     const code = text.slice(lineEnd, fenceEnd(scan, lineEnd, prefix, fence));

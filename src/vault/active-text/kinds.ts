@@ -27,8 +27,8 @@ export const ADVICE = {
   html: `This HTML could load an address or run code. Write the address as a link, [text](url), or to show the HTML as plain text, ${AS_SAMPLE}.`,
   "script-link": `A javascript: link runs code. To show it as plain text, ${AS_SAMPLE}.`,
   tangled:
-    "The note has too many unclosed code blocks, tags or brackets to tell what Obsidian would run. " +
-    "Close them, or write plain text in another note.",
+    "The note has too much code, HTML or brackets, or too many left open, to tell what Obsidian would run. " +
+    "Close them, or write in another note.",
 };
 
 export type Kind = keyof typeof ADVICE;

@@ -13,29 +13,25 @@ export interface Scan {
 
 export class TooTangled extends Error {}
 
-/** Enough for 10 MB with code and an embed on every line. */
-const MAX_STEPS = 2_000_000;
-
 export const LINE_END = /\n/g;
 export const PARAGRAPH_END = /\n *\n/g;
 
 /** Every opener is followed to its end, as any might be the real one. An allowance keeps that linear. */
-export function startScan(text: string): Scan {
+export function startScan(text: string, trustsCode = true): Scan {
   let allowance = 8 * text.length + 100_000;
-  let steps = 0;
   let code: Uint8Array | undefined;
 
   function spend(characters: number): void {
     allowance -= characters;
-    if (allowance < 0 || ++steps > MAX_STEPS) throw new TooTangled();
+    if (allowance < 0) throw new TooTangled();
   }
 
   return {
     text,
     *matches(pattern) {
       for (const match of text.matchAll(pattern)) {
-        code ??= findCertainCode(text);
-        if (!code[match.index]) yield match;
+        if (trustsCode) code ??= findCertainCode(text);
+        if (!code?.[match.index]) yield match;
       }
     },
     next(pattern, from) {
