@@ -1,11 +1,9 @@
 import { VaultError } from "../errors.js";
 import { MAX_NOTE_BYTES } from "../store/note-bytes.js";
+import type { Span } from "./inline.js";
 import { isBlank, lineEnding, withLineEnding } from "./lines.js";
 
-export interface Span {
-  start: number;
-  end: number;
-}
+export type { Span };
 
 /** The line breaks of `content` are `\n`. */
 export interface Splice extends Span {

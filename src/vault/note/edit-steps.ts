@@ -2,21 +2,23 @@ import { VaultError } from "../errors.js";
 
 const TIME_LIMIT_MS = 3000;
 
+/** Gives a check to call between passes over a note. It throws once they have held the thread too long. */
+export function timeLimit(message: string): () => void {
+  const deadline = performance.now() + TIME_LIMIT_MS;
+  return () => {
+    if (performance.now() >= deadline) throw new VaultError("too_large", message);
+  };
+}
+
 /** Takes a call's steps in order and in bounded time. A refusal says which step failed. */
 export function takeSteps<Step, Result>(
   steps: Step[],
   noun: "Edit" | "Operation",
   take: (step: Step, index: number, checkTime: () => void) => Result,
 ): Result[] {
-  const name = noun.toLowerCase();
-  const deadline = performance.now() + TIME_LIMIT_MS;
-  const checkTime = () => {
-    if (performance.now() < deadline) return;
-    throw new VaultError(
-      "too_large",
-      `The ${name}s take too long on this note. Send fewer or narrower ones at a time.`,
-    );
-  };
+  const checkTime = timeLimit(
+    `The ${noun.toLowerCase()}s take too long on this note. Send fewer or narrower ones at a time.`,
+  );
   return steps.map((step, index) => {
     try {
       checkTime();

@@ -1,4 +1,6 @@
 import { VaultError } from "../errors.js";
+import { parseFragment } from "./edit-section.js";
+import { withoutOuterBlanks } from "./edit-splice.js";
 import { findBodyLine, isFrontmatterFence } from "./frontmatter.js";
 import { isBlank, lineEnding, lineStart, lineText, splitLines, withLineEnding, withoutBom } from "./lines.js";
 import { type Element, type ParsedNote, parseNote } from "./parse.js";
@@ -26,8 +28,7 @@ const LIST_MARKER = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)/;
  */
 export function insertText(note: ParsedNote, content: string, target: InsertTarget): { text: string; line: number } {
   const lines = contentLines(content);
-  // The leading line break keeps a first `---` from being read as frontmatter.
-  const added = parseNote(`\n${lines.join("\n")}`);
+  const added = parseFragment(lines.join("\n"));
   const place = findPlace(note, target, endsInList(added));
   const opening = linesBefore(note, place, added);
   const inserted = [...opening, ...lines, ...linesAfter(note, place, added)];
@@ -54,10 +55,9 @@ export function insertText(note: ParsedNote, content: string, target: InsertTarg
 
 /** Without the blank lines at either end, since spacing is decided here. */
 function contentLines(content: string): string[] {
-  const lines = withLineEnding(withoutBom(content), "\n").split("\n");
-  const first = lines.findIndex((line) => !isBlank(line));
-  if (first < 0) throw new VaultError("invalid_input", "The content is empty. Give the text to add.");
-  return lines.slice(first, lines.findLastIndex((line) => !isBlank(line)) + 1);
+  const text = withoutOuterBlanks(withLineEnding(withoutBom(content), "\n"));
+  if (text === "") throw new VaultError("invalid_input", "The content is empty. Give the text to add.");
+  return text.split("\n");
 }
 
 function findPlace(note: ParsedNote, { mode, heading, blockId }: InsertTarget, isList: boolean): Placement {

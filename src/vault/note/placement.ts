@@ -19,6 +19,8 @@ export function placeInNote(note: ParsedNote, mode: InsertMode, endsInList: bool
   if (mode === "prepend" && first) {
     return placeBefore(note, endsInList && first.kind === "list" ? first.line : lineAt(note, note.bodyStart));
   }
+  const [beforeLast, last] = [note.elements.at(-2), note.elements.at(-1)];
+  if (last && isBoardSettings(note, last)) return placeBefore(note, beforeLast ? beforeLast.lastLine + 1 : last.line);
   const lastLine = note.lineStarts.length - 1;
   return placeBefore(note, lineText(note, lastLine) === "" ? lastLine : lastLine + 1);
 }
@@ -67,8 +69,12 @@ function placeBefore(note: ParsedNote, line: number): Placement {
   };
 }
 
-/** A closing rule divides sections, and the Kanban plugin reads its settings only from the very end. */
+/** A closing rule divides sections. */
 function isFooter(note: ParsedNote, element: Element | undefined): boolean {
-  if (element?.kind === "comment") return lineText(note, element.line).startsWith("%% kanban:settings");
-  return element?.kind === "rule";
+  return element !== undefined && (element.kind === "rule" || isBoardSettings(note, element));
+}
+
+/** The Kanban plugin reads its settings only from the very end of a note. */
+export function isBoardSettings(note: ParsedNote, { line }: Element): boolean {
+  return lineText(note, line).startsWith("%% kanban:settings");
 }

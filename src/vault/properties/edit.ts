@@ -104,6 +104,23 @@ export function hasBrokenProperties(text: string): boolean {
   return !frontmatterOf(text).layout.isValid;
 }
 
+/** Whether setting a property would replace nothing but texts that `isSpare`. */
+export function holdsOnly(text: string, name: string, isSpare: (value: string) => boolean): boolean {
+  const { layout, held } = frontmatterOf(text);
+  const isNamed = (key: string) => foldName(key) === foldName(name);
+  const values = [...held].flatMap(([key, value]) => (isNamed(key) ? [value ?? ""] : []));
+  return (
+    layout.entries.every(({ key, value }) => value || !isNamed(key)) &&
+    values.every((value) => isDeepStrictEqual(value, []) || (typeof value === "string" && (!value || isSpare(value))))
+  );
+}
+
+/** A note's frontmatter alone, which is quicker to parse than the note. */
+export function headOf(text: string): string {
+  const note = splitLines(text);
+  return text.slice(0, lineStart(note, findBodyLine(note)));
+}
+
 function checkDepth(value: unknown, depth = 0): void {
   if (typeof value !== "object" || value === null) return;
   if (depth === MAX_DEPTH) throw new VaultError("invalid_input", `A property nests at most ${MAX_DEPTH} levels deep.`);

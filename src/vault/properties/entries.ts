@@ -82,6 +82,8 @@ function setValue(entry: Entry, held: unknown, wanted: unknown, margin: string, 
   const own = Array.isArray(wanted) && !startsBelow && /^.+$/.test(like) ? wanted.indexOf(held) : -1;
   if (own >= 0) below[own] = `${listIndent ?? DEFAULT_INDENT}- ${like}`;
   const inline = below.length > 0 || wanted === null ? "" : gap + renderInline(wanted, "block", like);
-  const content = inline + comment + below.map((line) => `\n${margin}${line}`).join("");
+  // Comments between the key and the value stay, above a list or below a value that now fits on the key's line.
+  const remarks = node && node.range[0] > keyLineEnd ? source.slice(keyLineEnd, node.range[0]).match(/\n *#.*/g) : null;
+  const content = inline + comment + (remarks?.join("") ?? "") + below.map((line) => `\n${margin}${line}`).join("");
   return [{ start: afterColon, end: lastLineEnd, content }];
 }

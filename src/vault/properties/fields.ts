@@ -1,5 +1,6 @@
 import { VaultError } from "../errors.js";
 import { applySplices } from "../note/edit-splice.js";
+import { timeLimit } from "../note/edit-steps.js";
 import { canonicalKey, type InlineField, inlineFields } from "../note/fields.js";
 import { insertText } from "../note/insert.js";
 import { isBlank, lineEnd, lineStart, lineText } from "../note/lines.js";
@@ -32,7 +33,9 @@ export function editFields(text: string, edits: FieldEdit[]): { text: string; ab
   );
   const absent: string[] = [];
   let result = text;
+  const checkTime = timeLimit("The fields take too long on this note. Send fewer at a time.");
   for (const edit of upwards) {
+    checkTime();
     const before = result;
     result = editField(parseNote(before), { ...edit, key: edit.key.trim(), value: edit.value?.trim() });
     if (isRemoval(edit) && result === before) absent.push(edit.key);

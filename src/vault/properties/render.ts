@@ -10,7 +10,7 @@ const PLAIN = /^[\p{L}\p{N}_][^\p{C}\u2028\u2029]*$/u;
 const NOT_TEXT_TO_ALL = /^(?:yes|no|on|off|\d[\d_]*(?::\d\d?)+)$/i;
 export const DEFAULT_INDENT = "  ";
 
-export function doubleQuoted(text: string): string {
+function doubleQuoted(text: string): string {
   return JSON.stringify(text).replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

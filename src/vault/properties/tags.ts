@@ -18,16 +18,14 @@ export function tagNames(given: unknown): string[] {
 
 /** Adds to the `tags` property, and removes from that and from the text. Removing `a` leaves `a/b`. */
 export function editTags(text: string, add: string[], remove: string[]): { text: string; absent: string[] } {
+  const edited = (from: string) => editListProperty(from, "tags", { add, remove, keyOf: tagKey, split: splitTags });
+  if (remove.length === 0) return { text: edited(text), absent: [] };
   const note = parseNote(text);
   const unwanted = new Set(remove.map(tagKey));
   const inline = findInlineTags(note).filter(({ name }) => unwanted.has(tagKey(name)));
   const listed = listProperty(note.properties, "tags");
   const held = new Set([...listed.flatMap(splitTags), ...inline.map(({ name }) => name)].map(tagKey));
   // Asking for the lines refuses a note that is too long for its tags to be found.
-  const result = remove.length > 0 ? cutSpans({ text, lineStarts: note.lineStarts }, inline) : text;
-
-  return {
-    text: editListProperty(result, "tags", { add, remove, keyOf: tagKey, split: splitTags }),
-    absent: remove.filter((tag) => !held.has(tagKey(tag))),
-  };
+  const result = cutSpans({ text, lineStarts: note.lineStarts }, inline);
+  return { text: edited(result), absent: remove.filter((tag) => !held.has(tagKey(tag))) };
 }

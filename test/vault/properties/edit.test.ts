@@ -18,6 +18,12 @@ describe("editProperties", () => {
     ["quotes links, not dates", "a: 1", { set: { a: "[[B]]", d: "2031-02-03" } }, 'a: "[[B]]"\nd: 2031-02-03'],
     ["quotes text that looks otherwise", "a: 1", { set: { a: "1", b: "no", c: "x: y" } }, 'a: "1"\nb: "no"\nc: "x: y"'],
     ["matches a name in another case", "Status: a", { set: { status: "b" } }, "Status: b"],
+    [
+      "keeps a comment above the value",
+      "a:\n  # why\n  x\nb: 2",
+      { set: { a: ["x", "y"] } },
+      "a:\n  # why\n  - x\n  - y\nb: 2",
+    ],
     ["keeps a flow list", "l: [a, 'b'] # c", { set: { l: ["b", "x, y"] } }, `l: ['b', "x, y"] # c`],
     [
       "keeps items' comments",
