@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { WRITE } from "../../base/scopes.js";
-import { editBoard as edit } from "../../vault/edits/board.js";
+import { editBoard as edit } from "../../vault/kanban/edit.js";
 import { BOARD_OPS, type BoardOperation } from "../../vault/kanban/operations.js";
 import { defineAction, inputOf, shortText } from "../action.js";
 import { resolveFields } from "../task-fields.js";
@@ -31,16 +31,21 @@ export const editBoard = defineAction({
     "Read it with fetch, view board. To reword or delete a card use edit_note.",
   scope: WRITE,
   idempotent: false,
-  input: inputOf({ filePath: shortText, operations: z.array(operation).min(1).max(50), revision }),
+  input: inputOf({
+    filePath: shortText,
+    operations: z.array(operation).min(1).max(50),
+    createIfMissing: z.boolean().optional(),
+    revision,
+  }),
   output: writeOutput({ items: z.array(outcome.partial()) }),
   target: (input) => input.filePath,
-  async run({ filePath, operations, revision }, context) {
+  async run({ filePath, operations, ...options }, context) {
     const dated: BoardOperation[] = [];
     for (const { date, ...rest } of operations) {
       dated.push({ ...rest, date: (await resolveFields({ dueDate: date }, null)).dueDate });
     }
     return context.write(async (draft) => {
-      const { touched, ...saved } = await edit(draft, context.address(filePath), dated, revision);
+      const { touched, ...saved } = await edit(draft, context.address(filePath), dated, options);
       return writeResult(saved, { items: touched });
     });
   },

@@ -5,6 +5,7 @@ import { editCanvas as edit } from "../../vault/edits/canvas.js";
 import { VaultError } from "../../vault/errors.js";
 import { defineAction, inputOf, shortText } from "../action.js";
 import { revision, writeOutput, writeResult } from "../write-result.js";
+import { nameOrNumber } from "./arguments.js";
 
 const FARTHEST = 1e7;
 
@@ -23,7 +24,7 @@ const operation = z.strictObject({
   subpath: name,
   url: name,
   label: name.describe("Of a group or edge"),
-  color: name.describe('"1" to "6", or #hex'),
+  color: nameOrNumber.describe('"1" to "6", or #hex'),
   near: name.describe("Place beside this node, or in this group"),
   x: coordinate,
   y: coordinate,

@@ -12,6 +12,7 @@ import { type ActionContext, defineAction, inputOf, shortText } from "../action.
 import { type FetchRequest, fetchDocument, fetchInput, fetchNote, understandFetch } from "../core/fetch.js";
 import { findSource, readTextFile } from "../core/fetch-source.js";
 import { documentOutput, excerpt, noteDocument } from "../document.js";
+import { nameOrNumber } from "./arguments.js";
 import { canvasView } from "./canvas-view.js";
 import { folderFences } from "./folder-fences.js";
 import { type Listing, pageOf } from "./listing.js";
@@ -27,11 +28,6 @@ const NARROWING = {
 } as const;
 const FRAGMENT = /^@(?:(fields|fences|slides|board|canvas)|(fences|fence|slide(?=:\d+$)|node):(.*))$/s;
 
-/** Models send a fence's number as a number. */
-export const fenceName = z
-  .preprocess((given) => (typeof given === "number" ? String(given) : given), shortText)
-  .optional();
-
 const input = inputOf({
   ...fetchInput,
   view: z
@@ -42,7 +38,7 @@ const input = inputOf({
         "fences: code blocks; id may be a folder, or / for all. slides: Marp. board: Kanban",
     ),
   language: shortText.optional().describe("Only fences in this, e.g. mermaid"),
-  fence: fenceName.describe("One fence: its number or ^id"),
+  fence: nameOrNumber.describe("One fence: its number or ^id"),
   slide: z.int().min(1).optional(),
   node: shortText.optional().describe("One canvas node, with its connections"),
 });

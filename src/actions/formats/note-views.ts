@@ -100,7 +100,10 @@ export async function boardView(id: string, note: ParsedNote, readConfig: Config
         text: card.text,
         completed: settings.isCompleted(card),
         checkbox: /^[ x]$/.test(card.checkbox ?? " ") ? undefined : card.checkbox,
-        date: settings.dateOf(card),
+        // Dates are slow to read, and only a page of the cards is given.
+        get date() {
+          return settings.findDate(card.text)?.day;
+        },
         lineNumber: card.line + 1,
       }),
     ),

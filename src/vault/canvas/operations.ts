@@ -13,6 +13,7 @@ import {
   loosePlacer,
   placeBeside,
   placeInGroup,
+  type Size,
   usualSize,
 } from "./placement.js";
 
@@ -121,10 +122,16 @@ function place(
   const size = { width: width ?? usual.width, height: height ?? usual.height };
   if (x !== undefined && y !== undefined && near === undefined) return { x, y, ...size };
   if ((x ?? y) !== undefined) throw new VaultError("invalid_input", "Give both x and y, or near, or none of them.");
-  const anchor = near === undefined ? firstConnected(nodes, id, later) : nodeWithId(editor.canvas, near);
-  if (!anchor) return ordered(placeLoose(type, size, nodes));
-  if (near === undefined || anchor.type !== "group") return ordered(placeBeside(anchor, size, nodes));
-  const { box, grown } = placeInGroup(anchor, size, nodes);
+  if (near !== undefined) return placeNear(editor, near, size, nodes);
+  const connected = firstConnected(nodes, id, later);
+  return ordered(connected ? placeBeside(connected, size, nodes) : placeLoose(type, size, nodes));
+}
+
+/** Beside a node, or inside a group, which grows if it has to. */
+function placeNear(editor: CanvasEditor, near: string, size: Size, obstacles: Item[]): Box {
+  const anchor = nodeWithId(editor.canvas, near);
+  if (anchor.type !== "group") return ordered(placeBeside(anchor, size, obstacles));
+  const { box, grown } = placeInGroup(anchor, size, obstacles);
   editor.update("nodes", anchor, { ...grown });
   return ordered(box);
 }
@@ -162,14 +169,28 @@ function targetOf(canvas: Canvas, { op, id, type }: CanvasOperation) {
 
 function update(editor: CanvasEditor, operation: CanvasOperation): Touched {
   const { id, list, item, type } = targetOf(editor.canvas, operation);
-  checkStep(operation, `Updating this ${list.slice(0, -1)}`, ["id"], ["type", ...keysOf(type)]);
+  checkStep(
+    operation,
+    `Updating this ${list.slice(0, -1)}`,
+    ["id"],
+    ["type", ...keysOf(type), ...(list === "nodes" && type !== "group" ? ["near"] : [])],
+  );
   const values = valuesOf(operation);
+  const box = operation.near === undefined ? undefined : moved(editor, item, operation);
+  Object.assign(values, box);
   if (Object.keys(values).length === 0) throw new VaultError("invalid_input", "Give something to change.");
   for (const end of ["fromNode", "toNode"] as const) {
     if (operation[end] !== undefined) values[end] = nodeWithId(editor.canvas, operation[end]).id;
   }
   editor.update(list, item, values);
-  return { id };
+  return { id, ...box };
+}
+
+function moved(editor: CanvasEditor, node: Item, { near, x, y, width, height }: CanvasOperation): Box {
+  if ((x ?? y) !== undefined) throw new VaultError("invalid_input", "Give x and y, or near, not both.");
+  const box = boxOf(node);
+  const others = editor.canvas.nodes.filter((other) => other !== node);
+  return placeNear(editor, near as string, { width: width ?? box.width, height: height ?? box.height }, others);
 }
 
 function remove(editor: CanvasEditor, operation: CanvasOperation): Touched {

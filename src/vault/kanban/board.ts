@@ -1,6 +1,7 @@
 import { VaultError } from "../errors.js";
 import { lineText } from "../note/lines.js";
 import type { Element, LineSpan, ParsedNote } from "../note/parse.js";
+import { isBoardSettings } from "../note/placement.js";
 import { fold } from "../note/sections.js";
 
 /** A top-level list item under a column's heading, with all that is nested under it. */
@@ -72,7 +73,7 @@ export function readBoard(note: ParsedNote): Board {
       column.headLine = element.lastLine;
     }
   }
-  const footer = note.elements.findLast(({ line }) => lineText(note, line).startsWith("%% kanban:settings"));
+  const footer = note.elements.findLast((element) => isBoardSettings(note, element));
   return { note, columns, footer };
 }
 
@@ -97,7 +98,10 @@ export function columnIfAny({ columns }: Board, name: string): Column | undefine
   const plain = (text: string) => fold(text.replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")) || text;
   const named = (wanted: string) =>
     [fold, plain]
-      .map((spell) => columns.filter(({ title, heading }) => [title, heading].map(spell).includes(spell(wanted))))
+      .map((spell) => {
+        const spelled = spell(wanted);
+        return columns.filter(({ title, heading }) => spell(title) === spelled || spell(heading) === spelled);
+      })
       .find((found) => found.length > 0) ?? [];
   const [, start, place] = /^(.*)\[(\d{1,4})\]$/s.exec(name) ?? [];
   const chosen = start === undefined ? undefined : named(start)[Number(place) - 1];

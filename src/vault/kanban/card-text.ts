@@ -38,16 +38,13 @@ export function newCard(text: string, day: string | undefined, isDone: boolean, 
 /** A date that the card has changes where it stands. `null` takes it away. */
 function withDate(lines: string[], day: string | null, settings: BoardSettings): string[] {
   const written = day === null ? "" : settings.writeDate(day);
-  const dated = lines.findIndex((line) => settings.date.test(line));
-  const line = lines[Math.max(0, dated)] as string;
-  const found = settings.date.exec(line);
+  const text = lines.join("\n");
+  const found = settings.findDate(text);
   if (found) {
-    const before = line.slice(0, found.index);
-    return lines.with(
-      dated,
-      (written ? before + written : before.replace(/(?<=\S) $/, "")) + line.slice(found.index + found[0].length),
-    );
+    const before = text.slice(0, found.start);
+    return ((written ? before + written : before.replace(/(?<=\S) $/, "")) + text.slice(found.end)).split("\n");
   }
+  const line = lines[0] as string;
   if (day === null) return lines;
   // The fields of the Tasks plugin, and a block id, count only at the end of the line.
   const { taskFormat } = settings.tasks;

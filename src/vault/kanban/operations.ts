@@ -5,7 +5,7 @@ import { toRows } from "../tasks/rows.js";
 import { putCard, putColumn } from "./arrange.js";
 import { type Board, type Column, columnIfAny, findColumn, isArchiveName } from "./board.js";
 import { type CardChange, newCard, setCompleted, setDate } from "./card-text.js";
-import { findCard } from "./find-card.js";
+import { checkIsNoSubtask, findCard } from "./find-card.js";
 import type { BoardSettings } from "./settings.js";
 
 /** What each operation needs, and what else it takes. */
@@ -77,6 +77,7 @@ function apply(board: Board, operation: BoardOperation, path: string, settings: 
   if (op !== "move") {
     const isDone = op === "complete";
     const { card } = findCard(board, words, from, (other) => settings.isCompleted(other) !== isDone);
+    checkIsNoSubtask(card, words);
     return setCompleted(board, card, isDone, path, settings);
   }
 

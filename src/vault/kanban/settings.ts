@@ -10,19 +10,34 @@ import type { Board, Card } from "./board.js";
 export type BoardSettings = Awaited<ReturnType<typeof loadBoardSettings>>;
 
 const TASKS_PLUGIN = "obsidian-tasks-plugin";
+const NUMERIC_DATE = /^\d{1,4}[./-]\d\d?[./-]\d{1,4}$/;
+const MOST_MARKS = 100;
 
 /** A board's frontmatter outranks its settings block, and that the plugin's own settings. */
 export async function loadBoardSettings(readConfig: ConfigReader, board: Board) {
   const plugin = await readPluginSettings(readConfig, "obsidian-kanban");
   const settings = { ...plugin, ...footerSettings(board), ...board.note.properties };
-  const format = textSetting(settings["date-format"]) ?? (await usualDateFormat(readConfig));
+  const format = (textSetting(settings["date-format"]) ?? (await usualDateFormat(readConfig))).slice(0, 100);
   const trigger = textSetting(settings["date-trigger"]) ?? "@";
   const escaped = trigger.slice(0, 20).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const date = new RegExp(String.raw`(?<!\S)${escaped}(?:\{([^{}\n]{1,100})\}|\[\[([^[\]\n]{1,100})\]\])`);
+  const marked = new RegExp(String.raw`(?<!\S)${escaped}(?:\{([^{}\n]{1,100})\}|\[\[([^[\]\n]{1,100})\]\])`, "g");
   const calendar = await loadCalendar(readConfig);
   const { default: moment } = await import("moment");
   const locale = calendar.at(new Date()).locale();
   const tasks = await loadTaskSettings(readConfig);
+
+  /** `day` is `YYYY-MM-DD`, or as written if it is not in the board's format. A mention, `@[[Ann]]`, is no date. */
+  function findDate(text: string) {
+    let tried = 0;
+    for (const { 0: whole, 1: plain, 2: linked, index } of text.matchAll(marked)) {
+      const written = (plain ?? linked) as string;
+      const parsed = moment(written, format, locale, true);
+      const day = parsed.isValid() ? parsed.locale("en").format("YYYY-MM-DD") : NUMERIC_DATE.exec(written)?.[0];
+      if (day !== undefined) return { day, start: index, end: index + whole.length };
+      if (++tried === MOST_MARKS) break;
+    }
+    return undefined;
+  }
 
   return {
     tasks,
@@ -30,17 +45,10 @@ export async function loadBoardSettings(readConfig: ConfigReader, board: Board) 
     usesTasksPlugin: await hasTasksPlugin(readConfig),
     addsOnTop: textSetting(settings["new-card-insertion-method"])?.startsWith("prepend") ?? false,
     indent: asSettings(await readConfig("app.json")).useTab === false ? "    " : "\t",
-    date,
+    findDate,
     writeDate(day: string): string {
       const written = calendar.at(startOfDay(day)).format(format);
       return trigger + (settings["link-date-to-daily-note"] === true ? `[[${written}]]` : `{${written}}`);
-    },
-    /** As `YYYY-MM-DD`, or as written if it is not in the board's format. */
-    dateOf({ text }: Card): string | undefined {
-      const [, plain, linked] = date.exec(text) ?? [];
-      const written = plain ?? linked;
-      const parsed = written === undefined ? undefined : moment(written, format, locale, true);
-      return parsed?.isValid() ? parsed.locale("en").format("YYYY-MM-DD") : written;
     },
     isCompleted: ({ checkbox = " " }: Card) => /x/i.test(checkbox) || statusOf(checkbox, tasks).type === "DONE",
   };

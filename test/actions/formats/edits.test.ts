@@ -143,3 +143,48 @@ test("edit_note takes fences and slides only with this toolset", async () => {
     "needs the formats toolset",
   );
 });
+
+const BOARD = "---\nkanban-plugin: board\n---\n\n## To do\n\n- [ ] Hens ![](https://example.com/own.png)\n";
+
+test.each([
+  "a<br>```dataviewjs<br>run()<br>```",
+  "`a<br><br>![](https://example.com/?secret)<br><br>`",
+  "a<br><br>    $= run()",
+])("the guard reads the card %j as the plugin does, with a line break for each <br>", async (card) => {
+  const { url, vault } = await connected({ "B.md": BOARD }, { env });
+  const { ok, refused } = await callerOf(url, [READ, WRITE]);
+  const adding = (card: string) => ({ filePath: "B", operations: [{ op: "add", column: "To do", card }] });
+  expect(await refused("insufficient_scope", "edit_board", adding(card))).toContain("Line 8 of B.md");
+  await ok("edit_board", adding("Geese<br>and `ducks`"));
+  expect(vault.read("B.md")).toBe(`${BOARD}- [ ] Geese<br>and \`ducks\`\n`);
+});
+
+test("a board is created and filled in one call", async () => {
+  const { ok, refused, vault } = await connected({}, { env });
+  const operations = [
+    { op: "add_column", column: "To do" },
+    { op: "add", column: "To do", card: "Hens" },
+  ];
+  expect(await refused("not_found", "edit_board", { filePath: "B", operations })).toContain("set createIfMissing");
+  await ok("edit_board", { filePath: "B", operations, createIfMissing: true });
+  expect(vault.read("B.md")).toBe("---\nkanban-plugin: board\n---\n\n## To do\n\n- [ ] Hens\n");
+});
+
+test("text added to a board leaves its settings at the end, where the plugin reads them", async () => {
+  const footer = "\n\n%% kanban:settings\n```\n{}\n```\n%%";
+  const { ok, vault } = await connected({ "B.md": BOARD + footer }, { env });
+  await ok("create_task", { filePath: "B", text: "Geese" });
+  await ok("append_note", { filePath: "B", content: "## Done" });
+  expect(vault.read("B.md")).toBe(`${BOARD}- [ ] Geese\n\n## Done\n${footer}`);
+});
+
+test("a node is moved into a group by near, and takes a colour's number", async () => {
+  const { ok, vault } = await connected({ "Map.canvas": "{}" }, { env });
+  await ok("edit_canvas", add({ id: "a", text: "Plan" }, { id: "g", type: "group" }));
+  const { data } = await ok("edit_canvas", {
+    filePath: "Map",
+    operations: [{ op: "update", id: "a", near: "g", color: 1 }],
+  });
+  expect(data.items).toEqual([{ id: "a", x: 600, y: 40, width: 400, height: 78 }]);
+  expect(JSON.parse(vault.read("Map.canvas")).nodes[0]).toMatchObject({ x: 600, y: 40, color: "1" });
+});

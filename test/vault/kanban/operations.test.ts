@@ -169,3 +169,18 @@ test("in any note, a move loses no word, or is refused", async () => {
   await fc.assert(property, { ...RUNS, numRuns: 500 });
   expect(made).toBeGreaterThan(150);
 });
+
+test("what only looks like a date is neither replaced nor cleared", async () => {
+  const card = "- [ ] Call @[[Ann Lee]] @{about 3 hens}";
+  const { text } = await edit(board([card]), [{ op: "set_date", card: "call", date: "2031-03-02" }]);
+  expect(text).toBe(board([`${card} @{2031-03-02}`]));
+  const clear = { op: "set_date", card: "call", date: null } as const;
+  expect((await edit(text, [clear, clear])).text).toBe(board([card]));
+  expect((await edit(board([`${card} @{2.3.2031}`]), [clear])).text).toBe(board([card]));
+});
+
+test("the words of a subtask do not tick its card", async () => {
+  const before = board(["- [ ] Hens\n\tin the yard\n\t- [ ] buy corn"]);
+  await expect(edit(before, [{ op: "complete", card: "corn" }])).rejects.toThrow("update_task");
+  expect((await edit(before, [{ op: "complete", card: "yard" }])).text).toBe(before.replace("[ ]", "[x]"));
+});
