@@ -6,14 +6,15 @@ import type { WikiConfig } from "../../vault/wiki/config.js";
 import { type Layout, loadLayout, noWiki } from "../../vault/wiki/layout.js";
 import { MAX_SUMMARY_CHARS, MAX_TITLE_CHARS } from "../../vault/wiki/page.js";
 import { oneLine } from "../../vault/wiki/text.js";
-import { type ActionContext, shortText } from "../action.js";
-
-type ReadContext = Omit<ActionContext, "write">;
+import { shortText } from "../action.js";
+import type { ReadContext } from "../offers.js";
 
 export const wikiRoot = shortText.optional().describe("Another wiki's folder");
 export const line = z.string().max(MAX_TITLE_CHARS).overwrite(oneLine);
 export const name = line.refine((text) => text !== "", "Give some text");
 export const summary = z.string().max(MAX_SUMMARY_CHARS).overwrite(oneLine).optional();
+/** What a model writes for a page or the log. It is parsed several times over. */
+export const passage = z.string().max(100_000);
 
 export function layoutFor(context: ReadContext, root?: string, asked: WikiConfig = {}): Promise<Layout> {
   const config = { ...asked, root: root?.trim() ? context.address(root.trim()) : undefined };

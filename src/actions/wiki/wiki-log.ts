@@ -4,7 +4,7 @@ import { appendToLog, LOG_OPS, referenceTo } from "../../vault/wiki/log.js";
 import { withoutBrackets } from "../../vault/wiki/text.js";
 import { defineAction, inputOf, shortText } from "../action.js";
 import { writeOutput, writeResult } from "../write-result.js";
-import { dayOf, layoutFor, name, wikiRoot } from "./shared.js";
+import { dayOf, layoutFor, name, passage, wikiRoot } from "./shared.js";
 
 export const wikiLog = defineAction({
   name: "wiki_log",
@@ -15,7 +15,7 @@ export const wikiLog = defineAction({
   input: inputOf({
     op: z.enum(LOG_OPS).default("note"),
     title: name,
-    body: z.string().optional(),
+    body: passage.optional(),
     refs: z.array(shortText).max(100).optional().describe("Paths to link"),
     date: shortText.optional(),
     wikiRoot,

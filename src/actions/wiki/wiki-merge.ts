@@ -3,10 +3,11 @@ import { today } from "../../vault/dates/days.js";
 import { wikiHeading } from "../../vault/wiki/config.js";
 import { mergeIntoPage } from "../../vault/wiki/merge.js";
 import { findNamesakes } from "../../vault/wiki/merge-target.js";
+import { withTitlesLinked } from "../../vault/wiki/title-links.js";
 import { defineAction, inputOf, shortText } from "../action.js";
 import { gapsOutput } from "../paging.js";
 import { revision, writeOutput, writeResult } from "../write-result.js";
-import { addsUnless, layoutFor, name, summary, wikiRoot } from "./shared.js";
+import { addsUnless, layoutFor, name, passage, summary, wikiRoot } from "./shared.js";
 
 export const wikiMerge = defineAction({
   name: "wiki_merge",
@@ -17,12 +18,12 @@ export const wikiMerge = defineAction({
   input: inputOf({
     title: name.optional(),
     targetPath: shortText.optional(),
-    newSection: z.string().describe("Markdown"),
+    newSection: passage.describe("Markdown"),
     heading: wikiHeading.optional(),
     pageType: z.enum(["concept", "entity"]).optional(),
     entityKind: z.enum(["person", "place", "org", "work", "other"]).optional(),
     citationSource: shortText.optional().describe("A source page's path"),
-    citationQuote: z.string().optional(),
+    citationQuote: passage.optional(),
     summary,
     aliases: z.array(name).max(50).optional(),
     replace: z.boolean().optional().describe("Overwrite summary, aliases or kind"),
@@ -38,6 +39,7 @@ export const wikiMerge = defineAction({
       ...input,
       day: today(),
       namesakes,
+      newSection: await withTitlesLinked(context.vault, layout, input.newSection),
       targetPath: input.targetPath ? context.address(input.targetPath) : undefined,
       citationSource: input.citationSource && context.address(input.citationSource),
     };

@@ -59,6 +59,18 @@ export function wikiQueries({ db, links, search }: Parts) {
       return { namesakes: names.map((name) => ({ concept: concepts(name), entity: entities(name) })) };
     },
 
+    /** For each link that leads nowhere, the one page that goes by its name. A source gives way to its subject. */
+    wikiPagesMeant(area: Area, places: Places, names: string[]) {
+      const graph = links.linkGraph(area);
+      const find = pageFinder(pagesIn(area, places));
+      const meant = names.map((name) => {
+        const found = graph.follow(name, places.index) === undefined ? find(name) : [];
+        const [only, another] = found.length > 1 ? found.filter((path) => roleOf(places, path) !== "source") : found;
+        return another ? undefined : only;
+      });
+      return { meant };
+    },
+
     async wikiSearch(area: Area, places: Places, request: SearchRequest) {
       const { hits, total } = await search(pagesArea(area, places), request);
       const isHit = condition("path IN (SELECT value FROM json_each(?))", JSON.stringify(hits.map(({ path }) => path)));

@@ -15,6 +15,12 @@ import {
 } from "./index-entries.js";
 import type { Page } from "./page.js";
 
+export interface ReindexOptions {
+  /** Also removes the entries of pages that are gone, rewords outdated ones, and sorts. */
+  rebuild?: boolean;
+  includeCounts?: boolean;
+}
+
 /** Ours, and kObsidian's. */
 const PLACEHOLDER = /^_(?:None|No (?:sources|concepts|entities)) yet\._\s*$/;
 
@@ -59,14 +65,16 @@ function placeholderLine(note: IndexNote, { heading }: Section): number | undefi
 }
 
 /** Makes a section's count and placeholder agree with its list. Unless told, it adds or removes no count. */
-export function withBookkeeping(note: IndexNote, name: string, includeCounts: boolean | undefined): string {
+export function withBookkeeping(note: IndexNote, name: string, { includeCounts, rebuild }: ReindexOptions): string {
   const section = findSection(note, name);
   if (!section) return note.text;
   const { heading, entries } = section;
   const splices: Splice[] = [];
   const count = heading.text === name ? "" : (COUNT.exec(heading.text)?.[0] ?? "");
   const end = heading.start + lineText(note, heading.line).lastIndexOf(heading.text) + heading.text.length;
-  if (includeCounts || count) {
+  // A larger number may be the owner's, as in `Reading (2030)`.
+  const isOurs = rebuild || Number(count.slice(2, -1)) <= entries.length;
+  if (isOurs && (includeCounts || count)) {
     const content = includeCounts === false ? "" : ` (${entries.length})`;
     splices.push({ start: end - count.length, end, content });
   }

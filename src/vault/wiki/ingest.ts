@@ -4,7 +4,7 @@ import { insertText } from "../note/insert.js";
 import { parseNote } from "../note/parse.js";
 import { joinPath } from "../paths.js";
 import { renderFrontmatter } from "../properties/render.js";
-import { checkTags } from "../tasks/tags.js";
+import { tagNames } from "../properties/tags.js";
 import type { Draft, Saved } from "../writes/draft.js";
 import { requireCitedFile } from "./cited-file.js";
 import type { Layout } from "./layout.js";
@@ -42,7 +42,7 @@ export async function ingestSource(draft: Draft, layout: Layout, source: Source)
     url,
     author: source.author || undefined,
     ingested_at: day,
-    tags: [...new Set(checkTags(source.tags).map((tag) => tag.slice(1)))],
+    tags: [...new Set(tagNames(source.tags ?? []))],
     confidence: source.confidence,
     summary,
     source_path: original || undefined,

@@ -1,4 +1,5 @@
 import { VaultError } from "../errors.js";
+import { parseFragment } from "../note/edit-section.js";
 import { insertText } from "../note/insert.js";
 import { parseNote } from "../note/parse.js";
 import type { Draft, Saved } from "../writes/draft.js";
@@ -36,7 +37,7 @@ export function referenceTo(target: string): string {
 /** A body that could pass for an entry, to Obsidian or to grep, or could swallow the next one, is set as a quote. */
 function contained(body: string): string {
   const text = body.trim();
-  const { headings, endsUnclosed } = parseNote(`\n${text}`);
+  const { headings, endsUnclosed } = parseFragment(text);
   const isUnsafe = endsUnclosed || headings.some(({ level }) => level <= 2) || /^## \[/m.test(text);
   const inside = isUnsafe ? quoted(text) : text;
   // Obsidian hides everything after a `%%` that has no partner, in a quote too.

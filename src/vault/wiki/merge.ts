@@ -1,9 +1,10 @@
 import { VaultError } from "../errors.js";
+import { parseFragment, sectionBody } from "../note/edit-section.js";
 import { insertText } from "../note/insert.js";
-import { parseNote } from "../note/parse.js";
-import { findHeading } from "../note/sections.js";
-import { foldName, noteTitle } from "../paths.js";
-import { editListProperty, editProperties } from "../properties/edit.js";
+import { type ParsedNote, parseNote } from "../note/parse.js";
+import { findHeading, fold } from "../note/sections.js";
+import { noteTitle } from "../paths.js";
+import { editListProperty, editProperties, headOf, holdsOnly } from "../properties/edit.js";
 import { renderFrontmatter } from "../properties/render.js";
 import type { Draft } from "../writes/draft.js";
 import { requireCitedFile } from "./cited-file.js";
@@ -14,6 +15,8 @@ import { pageOf, titleOf } from "./page.js";
 import type { PageType } from "./places.js";
 import { headingsOf, pageSeed } from "./seeds.js";
 import { linksTo, linkTo, oneLine, quoted } from "./text.js";
+
+const DATE_OR_TIME = /^\d[\d\s./:+TZ-]{5,40}$/;
 
 interface Merge extends Subject {
   day: string;
@@ -33,16 +36,18 @@ export async function mergeIntoPage(draft: Draft, layout: Layout, merge: Merge) 
   const { note, type } = await openPage(draft, layout, merge);
   const source = citationSource && (await requireCitedFile(draft.access, citationSource, layout.places.source));
   const start = note.text || newPage(layout, type, merge.title ?? noteTitle(note.path), day);
-  const heading = merge.heading ?? layout.pageHeadings[type];
+  const page = parseNote(start);
+  const { named, newSection } = underItsHeading(page, merge);
+  const heading = named ?? layout.pageHeadings[type];
   // A source's excerpt may repeat one of the page's own headings, which come first.
   const takesFirst = headingsOf(layout, type).includes(heading);
-  let text = withSection(start, heading, cited(merge, note.path, source), takesFirst);
+  let text = withSection(page, heading, cited({ ...merge, newSection }, note.path, source), takesFirst);
   text = withProperties(text, merge);
-  if (source && source !== note.path && !linksTo(text, note.path, source, "sources")) {
+  if (source && source !== note.path && !linksTo(headOf(text), note.path, source, "sources")) {
     text = editListProperty(text, "sources", { add: [linkTo(source)] });
   }
   const saved = note.save(text);
-  const title = titleOf(pageOf(saved.path, parseNote(text).properties));
+  const title = titleOf(pageOf(saved.path, parseNote(headOf(text)).properties));
   const links = [...new Set([saved.path, source || saved.path])].map((path) => linkTo(path));
   await appendToLog(draft, layout, { day, op: "merge", title, links });
   return { ...saved, heading };
@@ -54,6 +59,17 @@ function newPage(layout: Layout, type: PageType, title: string, day: string): st
   return renderFrontmatter(properties) + pageSeed(layout, type);
 }
 
+/** Models often start with the heading. One that the page has says where the rest goes, and is not written twice. */
+function underItsHeading(page: ParsedNote, { heading, newSection }: Merge) {
+  const fragment = parseFragment(newSection);
+  const [first] = fragment.headings;
+  const known = heading === undefined ? page.headings.map(({ text }) => text) : [heading];
+  const opens = first && first.line === fragment.elements[0]?.line && fold(first.text);
+  const named = opens ? known.find((text) => fold(text) === opens) : undefined;
+  if (!first || named === undefined) return { named: heading, newSection };
+  return { named, newSection: fragment.text.slice(sectionBody(fragment, first).start) };
+}
+
 function cited({ newSection, citationQuote }: Merge, page: string, source: string | undefined): string {
   if (newSection.trim() === "") throw new VaultError("invalid_input", "newSection is empty. Give the text to add.");
   const quote = citationQuote?.trim() && quoted(citationQuote);
@@ -61,13 +77,12 @@ function cited({ newSection, citationQuote }: Merge, page: string, source: strin
   const citation = [quote, credit].filter(Boolean).join("\n\n");
   // This closes a code block that the text leaves open, which would swallow the citation.
   return citation
-    ? insertText(parseNote(`\n${newSection.trimEnd()}\n`), citation, { mode: "append" }).text
+    ? insertText(parseFragment(`${newSection.trimEnd()}\n`), citation, { mode: "append" }).text
     : newSection;
 }
 
 /** A heading that the page lacks is added at its end. */
-function withSection(text: string, heading: string, content: string, takesFirst: boolean): string {
-  const note = parseNote(text);
+function withSection(note: ParsedNote, heading: string, content: string, takesFirst: boolean): string {
   const name = takesFirst ? `${heading}[1]` : heading;
   try {
     findHeading(note, name);
@@ -80,23 +95,19 @@ function withSection(text: string, heading: string, content: string, takesFirst:
 }
 
 function withProperties(text: string, { day, summary, entityKind, aliases, replace }: Merge): string {
-  const { properties } = parseNote(text);
+  const { title } = pageOf("", parseNote(headOf(text)).properties);
+  const holdsJust = (name: string, ...texts: string[]) =>
+    holdsOnly(text, name, (value) => ["", ...texts].includes(oneLine(value)));
   const clash =
-    (summary && !holdsOnly(properties, "summary", [summary, pageOf("", properties).title]) && "summary") ||
-    (entityKind && !holdsOnly(properties, "kind", [entityKind, "other"]) && "entityKind");
+    (summary && !holdsJust("summary", summary, title) && "summary") ||
+    (entityKind && !holdsJust("kind", entityKind, "other") && "entityKind");
   if (clash && !replace) {
     throw new VaultError(
       "conflict",
       `The page has another ${clash} already. Leave ${clash} out, or pass replace: true.`,
     );
   }
-  const set = { updated: day, summary: summary || undefined, kind: entityKind, aliases: replace ? aliases : undefined };
+  const updated = holdsOnly(text, "updated", (value) => DATE_OR_TIME.test(value)) ? day : undefined;
+  const set = { updated, summary: summary || undefined, kind: entityKind, aliases: replace ? aliases : undefined };
   return editListProperty(editProperties(text, { set }), "aliases", { add: aliases });
-}
-
-/** Whether a property is empty or one of these texts, so that setting it loses nothing. */
-function holdsOnly(properties: Record<string, unknown>, name: string, texts: string[]): boolean {
-  return Object.entries(properties)
-    .flatMap(([key, value]) => (foldName(key) === name ? (value ?? []) : []))
-    .every((value) => typeof value === "string" && ["", ...texts].includes(oneLine(value)));
 }

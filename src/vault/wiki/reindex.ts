@@ -1,19 +1,14 @@
 import type { Access } from "../access.js";
+import { timeLimit } from "../note/edit-steps.js";
 import { withNoteExtension } from "../paths.js";
 import type { VaultView } from "../view.js";
 import type { Draft } from "../writes/draft.js";
-import { withBookkeeping, withEntries } from "./index-add.js";
+import { type ReindexOptions, withBookkeeping, withEntries } from "./index-add.js";
 import { findSection, parseIndex } from "./index-entries.js";
 import { refreshEntries, type Targets } from "./index-refresh.js";
 import { type Layout, openOrStart } from "./layout.js";
 import { isPageType, PAGE_TYPES, type Places, roleOf } from "./places.js";
 import { indexSeed } from "./seeds.js";
-
-interface ReindexOptions {
-  /** Also removes the entries of pages that are gone, rewords outdated ones, and sorts. */
-  rebuild?: boolean;
-  includeCounts?: boolean;
-}
 
 /**
  * Gives a plan that updates the wiki's index. The work is done ahead, so that no other write waits for the search
@@ -48,7 +43,9 @@ export async function reindexed(vault: VaultView, layout: Layout, text: string, 
     }
   });
 
+  const checkTime = timeLimit("The wiki's index is too long to update. Move the rest of its text to another note.");
   const become = (changed: string) => {
+    checkTime();
     if (changed !== note.text) note = parseIndex(changed);
   };
   const listed = new Set(leadTo);
@@ -62,7 +59,7 @@ export async function reindexed(vault: VaultView, layout: Layout, text: string, 
     }
     const missing = pages.filter(({ path }) => !listed.has(path) && roleOf(places, path) === type);
     become(withEntries(note, indexHeadings[type], missing));
-    become(withBookkeeping(note, indexHeadings[type], options.includeCounts));
+    become(withBookkeeping(note, indexHeadings[type], options));
     counts.added += missing.length;
   }
   return { text: note.text, ...counts, gaps };

@@ -15,20 +15,28 @@ export function clipped(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most - 1).replace(/\p{Cs}$/u, "")}…` : text;
 }
 
+/** Templater finds its dynamic commands in the rendered note, so no entity would do for `<%`. */
+function entityFor(sign: string): string {
+  return { "<%": "< %", "<": "&lt;" }[sign] ?? `&#${sign.charCodeAt(0)};`;
+}
+
 /** One line of Markdown that shows `text`, and holds no link, tag, code, math, comment, HTML or block id. */
 export function literal(text: string): string {
   return (
     oneLine(text)
       .replace(/[\\[]|(?<=%)%|\$(?!\d)|(?<![\p{L}\p{N}/])[#^]/gu, "\\$&")
       // A backslash would not stop Templater from running `<%`, nor end a code span that was opened earlier.
-      .replace(/<(?! )|`/g, (sign) => (sign === "<" ? "&lt;" : "&#96;"))
+      .replace(/&(?=#|lt)|<%|<(?! )|`|~(?=~~)|\](?=[(:])/gi, entityFor)
   );
 }
 
 /** A wikilink has no escapes, so what would break one gives way to a sign that looks like it. */
 export function labelOf(title: string): string {
-  const lookalikes: Record<string, string> = { "[": "(", "]": ")", "|": "¦", "`": "'", "<": "‹", "%": " %" };
-  return oneLine(title).replace(/[[\]|`]|<(?! )|(?<=%)%/g, (sign) => lookalikes[sign] ?? sign);
+  const lookalikes: Record<string, string> = { "[": "(", "]": ")", "|": "¦", "`": "'", "<": "‹", "&": "＆" };
+  return oneLine(title).replace(
+    /[[\]|`]|<(?! )|&(?=#|lt)|(?<=%)%|(?<=~~)~/gi,
+    (sign) => lookalikes[sign] ?? ` ${sign}`,
+  );
 }
 
 /** By its whole path, with the extension, as kObsidian writes links. */

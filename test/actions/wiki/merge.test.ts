@@ -110,3 +110,45 @@ test("whatever its body, a log entry is one entry", async () => {
     );
   }
 });
+
+test.each([
+  "updated: by Ann, after the meeting",
+  "updated:\n  - 2020-01-01\n  - 2021-01-01",
+  "updated: 2020-01-01\n  why: it: rained",
+])("adding to a page keeps %j, which is more than a date", async (property) => {
+  const { adder, vault } = await wiki({ "wiki/Concepts/a.md": page(property, "## Discussion\n") });
+  await adder.ok("wiki_merge", { title: "a", newSection: "new" });
+  expect(vault.read("wiki/Concepts/a.md")).toBe(page(property, "## Discussion\nnew\n"));
+});
+
+test.each(["summary:\n  mine: a: b", "title: A\nsummary: A\n  and: my: words"])(
+  "a summary that is not valid YAML is still the owner's: %j",
+  async (properties) => {
+    const { adder } = await wiki({ "wiki/Concepts/a.md": page(properties) });
+    await adder.refused("conflict", "wiki_merge", { title: "a", newSection: "new", summary: "other" });
+  },
+);
+
+test("a link by a page's title or alias is made to lead there, and other links stay", async () => {
+  const { adder, vault } = await wiki({
+    "wiki/Entities/ann-lee.md": page("title: Ann Lee\naliases: [Annie, Hen Lady]"),
+    "Hen Lady.md": "",
+  });
+  const others = "[[Hen Lady]] [[Nobody Yet]] `[[Ann Lee]]`";
+  const newSection = `[[Ann Lee]] [[annie|she]] ${others}\n\n| a |\n| - |\n| [[Ann Lee]] |`;
+  await adder.ok("wiki_merge", { title: "Hens", newSection });
+  const to = "[[wiki/Entities/ann-lee.md";
+  expect(vault.read("wiki/Concepts/hens.md")).toContain(
+    `${to}|Ann Lee]] ${to}|she]] ${others}\n\n| a |\n| - |\n| ${to}\\|Ann Lee]] |`,
+  );
+});
+
+test("text that starts with one of the page's headings goes under that", async () => {
+  const { adder, vault } = await wiki({ "wiki/Concepts/a.md": "## Definition\n\n## Discussion\n- old\n" });
+  await adder.ok("wiki_merge", { title: "a", newSection: "## Discussion\n\n- new" });
+  const { data } = await adder.ok("wiki_merge", { title: "a", newSection: "## Definition\nA letter." });
+  expect(data.heading).toBe("Definition");
+  expect(vault.read("wiki/Concepts/a.md")).toBe(
+    page(`updated: ${TODAY}`, "## Definition\nA letter.\n\n## Discussion\n- old\n- new\n"),
+  );
+});

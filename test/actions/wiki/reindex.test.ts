@@ -37,9 +37,7 @@ test("a reindex only adds, and a rebuild takes nothing that the owner wrote arou
   const added = await adder.ok("wiki_reindex");
   expect(added.data).toMatchObject({ pages: 5, added: 2, outdated: 2, notice: expect.stringContaining("rebuild") });
   const [b, d] = [`* [[${concept("b")}|B]] — On b.\n`, `* [[${concept("d")}|D]] — On d.\n`];
-  const grown = OWNED.replace("(9)", "(8)")
-    .replace("* [[c|", `${b}$&`)
-    .replace(`* [[${concept("gone")}`, `${d}$&`);
+  const grown = OWNED.replace("* [[c|", `${b}$&`).replace(`* [[${concept("gone")}`, `${d}$&`);
   expect(vault.read(INDEX)).toBe(grown);
 
   await adder.refused("insufficient_scope", "wiki_reindex", { rebuild: true });
@@ -93,4 +91,10 @@ test("init adds what is missing, and force starts the index and schema afresh bu
   expect(vault.read("wiki/log.md")).toBe("history");
   await ok("undo_write", { writeId: data.writeId });
   expect(vault.read(INDEX)).toBe(OWNED);
+});
+
+test.each([undefined, true, false])("a year in a heading is no count, with includeCounts %s", async (includeCounts) => {
+  const { adder, vault } = await wiki({ "Money/index.md": "## Budget (2030)\n" });
+  await adder.ok("wiki_reindex", { wikiRoot: "Money", indexHeading: "Budget", includeCounts });
+  expect(vault.read("Money/index.md")).toBe("## Budget (2030)\n");
 });

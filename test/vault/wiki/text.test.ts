@@ -1,12 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { addedActiveText } from "../../../src/vault/active-text/added.js";
 import { findLinks } from "../../../src/vault/note/links.js";
 import { parseNote } from "../../../src/vault/note/parse.js";
 import { withBookkeeping, withEntries } from "../../../src/vault/wiki/index-add.js";
-import { parseIndex } from "../../../src/vault/wiki/index-entries.js";
+import { entryFor, parseIndex } from "../../../src/vault/wiki/index-entries.js";
 import { pageOf } from "../../../src/vault/wiki/page.js";
 import { asciiSlugOf, slugOf } from "../../../src/vault/wiki/slug.js";
 import { linkTo, literal } from "../../../src/vault/wiki/text.js";
+import { ACTIVE } from "../active-text/samples.js";
 
 const RUNS = { seed: 7, numRuns: 500 };
 const textOf = (...pieces: string[]) =>
@@ -90,7 +92,7 @@ test("adding an entry to any index lists the page and keeps every line", () => {
     fc.property(textOf(...lines), (body) => {
       const text = `# Index\n${body}`;
       const added = withEntries(parseIndex(text), "Concepts", [pageOf("m.md", {})]);
-      const after = parseIndex(withBookkeeping(parseIndex(added), "Concepts", undefined));
+      const after = parseIndex(withBookkeeping(parseIndex(added), "Concepts", { includeCounts: undefined }));
       expect(after.links.filter(({ path }) => path === "m.md")).toHaveLength(1);
       const rest = after.text.split("\n").values();
       for (const line of text.split("\n").filter(Boolean)) {
@@ -101,4 +103,11 @@ test("adding an entry to any index lists the page and keeps every line", () => {
     }),
     RUNS,
   );
+});
+
+test("no title or summary runs in the index, nor keeps a caller with write scope from listing the other pages", async () => {
+  for (const text of [...Object.values(ACTIVE).flat(), "<%+ 1 %>", "&lt;%+ 1 %>"]) {
+    const entry = entryFor(pageOf("a.md", { title: text, summary: `${text} .` }));
+    expect(await addedActiveText("", entry, async () => undefined), entry).toBeUndefined();
+  }
 });
