@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { type Area, isAtOrUnder, type Sight, sees, seesAll } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { VaultError } from "./errors.js";
@@ -5,11 +6,12 @@ import type { IndexKeeper } from "./index/keeper.js";
 import {
   checkNewName,
   cleanPath,
+  folderOf,
   foldersAbove,
   foldName,
   isDotPath,
   isNotePath,
-  TRASH,
+  joinPath,
   withNoteExtension,
 } from "./paths.js";
 import type { ObsidianApp } from "./plugin/app.js";
@@ -33,6 +35,11 @@ export interface Note {
 
 export type { Entry };
 
+export interface Vacancy {
+  path: string;
+  newFolders: string[];
+}
+
 /** The file that is open in Obsidian. */
 export const ACTIVE = "@active";
 
@@ -44,6 +51,8 @@ export interface AccessParts {
   index: IndexKeeper;
   landmarks: Landmarks;
   rules: FolderRules;
+  /** The folders that any client's own limits hide. */
+  hiddenFromAny(): Promise<string[]>;
   readConfig: ConfigReader;
 }
 
@@ -167,11 +176,11 @@ export async function accessTo(parts: AccessParts) {
     if (!isWritable(path)) throw refuseWrite();
   }
 
-  /** Where a new note, other file or folder would be made, and the folders to make on the way. Others are spelled as on disk. */
-  async function vacancy(
-    given: string,
-    kind: "note" | "file" | "folder",
-  ): Promise<{ path: string; newFolders: string[] }> {
+  /**
+   * Where a new note, other file or folder would be made, and the folders to make on the way. Others are spelled as on
+   * disk. `keptName` is that of a file that moves, and is not held to the rules for new names.
+   */
+  async function vacancy(given: string, kind: "note" | "file" | "folder", keptName?: string): Promise<Vacancy> {
     if (/^([/\\]|~[/\\])/.test(given)) {
       throw new VaultError("invalid_input", "Give a path relative to the vault, such as Folder/Note.md.");
     }
@@ -182,9 +191,29 @@ export async function accessTo(parts: AccessParts) {
       throw new VaultError("conflict", `${place.path} already exists.${advice}`);
     }
     checkWritable(place.path);
-    place.newNames.forEach(checkNewName);
-    const steps = [...foldersAbove(place.path), place.path].slice(-place.newNames.length);
+    place.newNames.filter((name) => name !== keptName).forEach(checkNewName);
+    const steps = stepsTo(place);
     return { path: place.path, newFolders: kind === "folder" ? steps : steps.slice(0, -1) };
+  }
+
+  /** As `vacancy`, for a path from the history. It was in use once, so only a file of just that name is in the way. */
+  async function formerPlace(former: string): Promise<Vacancy> {
+    const folder = await find(folderOf(former));
+    if (folder.kind === "blocked" || folder.kind === "file") throw refuseWrite();
+    const path = joinPath(folder.path, posix.basename(former));
+    checkWritable(path);
+    if (await store.kindAt(path)) throw new VaultError("conflict", `${path} already exists, so nothing was undone.`);
+    return { path, newFolders: folder.kind === "missing" ? stepsTo(folder) : [] };
+  }
+
+  /** The folders here that the caller sees but some other client does not, as named and through symlinks. */
+  async function keptFromOthers(): Promise<string[]> {
+    const found = (await parts.hiddenFromAny()).map(async (folder) => {
+      // One that cannot be looked up counts as there, and is no reason to refuse other moves.
+      const place = await find(folder).catch(() => ({ kind: "folder", path: folder }));
+      return place.kind === "folder" ? [place.path, folder] : [];
+    });
+    return (await Promise.all(found)).flat();
   }
 
   /** What a query of the index may see: the whole vault, or the folder or note that the caller named. */
@@ -206,13 +235,6 @@ export async function accessTo(parts: AccessParts) {
   const hasFolder = async (given: string) => (await find(cleanPath(given))).kind === "folder";
 
   const hidesPartOf = (folder: string) => sight.hidden.some((hidden) => isAtOrUnder(hidden, foldName(folder)));
-  const isTaken = async (path: string) => (await store.kindAt(path)) !== undefined;
-
-  /** A symlink there could lead anywhere, a visible folder included. */
-  async function checkTrash(): Promise<void> {
-    if ((await store.kindAt(TRASH)) !== "file") return;
-    throw new VaultError("unavailable", `The vault's ${TRASH} is not a plain folder, so nothing was deleted.`);
-  }
 
   return {
     /** For the write path alone: it knows no rules. */
@@ -225,8 +247,7 @@ export async function accessTo(parts: AccessParts) {
     entryIfAny,
     children,
     hidesPartOf,
-    isTaken,
-    checkTrash,
+    keptFromOthers,
     isTemplate,
     hasFolder,
     contents,
@@ -234,7 +255,13 @@ export async function accessTo(parts: AccessParts) {
     isWritable,
     checkWritable,
     vacancy,
+    formerPlace,
     area,
     readConfig,
   };
+}
+
+/** The paths that have to be made for a missing one, itself included. */
+function stepsTo({ path, newNames }: Extract<Location, { kind: "missing" }>): string[] {
+  return [...foldersAbove(path), path].slice(-newNames.length);
 }

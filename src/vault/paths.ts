@@ -4,7 +4,7 @@ import { VaultError } from "./errors.js";
 export const MAX_PATH_CHARS = 1024;
 /** The folder to which Obsidian deletes, when set to keep its trash in the vault. */
 export const TRASH = ".trash";
-const MAX_NAME_BYTES = 255;
+export const MAX_NAME_BYTES = 255;
 const WINDOWS_FORBIDDEN = /[*"<>?|]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 /** The form in which names are compared: two that differ only in case or Unicode form are the same. */

@@ -7,7 +7,7 @@ import { type VaultView, viewOf } from "./view.js";
 import type { History } from "./writes/history.js";
 import type { Writer } from "./writes/writer.js";
 
-export interface OpenVault extends VaultSource, Pick<AccessParts, "index" | "landmarks"> {
+export interface OpenVault extends VaultSource, Pick<AccessParts, "index" | "landmarks" | "hiddenFromAny"> {
   writer: Writer;
 }
 
@@ -54,7 +54,7 @@ export function vaultSet(all: OpenVault[], history: History, layers: Limits[]) {
   async function pastWrite(writeId: string, author?: string) {
     const write = history.find(writeId);
     const vault = write && (author ?? write.author) === write.author ? await vaultAt(write.root) : undefined;
-    if (write && vault) return { ...write, vault, changes: history.changesOf(write) };
+    if (write && vault) return { ...write, vault, changes: history.changesToUndo(write) };
     const advice = "Give the data.writeId of one of this connection's own writes; old ones expire.";
     throw new VaultError(
       "not_found",

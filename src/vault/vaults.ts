@@ -4,6 +4,7 @@ import type { Limits } from "../base/limits.js";
 import type { Log } from "../base/log.js";
 import { keepIndex } from "./index/keeper.js";
 import { orKeptSettings } from "./remembered.js";
+import { allowsVault, folderRules } from "./rules/folder-rules.js";
 import { landmarks } from "./rules/landmarks.js";
 import { oversight } from "./rules/oversight.js";
 import { sourceOf, storeAt, type VaultSource, type VaultSpec } from "./source.js";
@@ -26,6 +27,8 @@ export interface VaultsOptions {
   lazyIndex?: boolean;
   reconcileEveryMs?: number;
   onIndexProgress?(vault: string, done: number, total: number): void;
+  /** The limits of every client. No caller may move a folder that is hidden from one, or anything out of it. */
+  clientLimits?(): Promise<Limits[]>;
   retention?: Retention;
   writeLog?: WriteLog;
   log?: Log;
@@ -51,6 +54,12 @@ export async function openVaults(options: VaultsOptions) {
   const writer = await openWriter(db, { lockFolder: stateDir, retention, writeLog, reachStore, log });
   const history = historyIn(db);
 
+  async function hiddenFromAny(id: string): Promise<string[]> {
+    const layers = ((await options.clientLimits?.()) ?? []).filter((limits) => allowsVault([limits], id));
+    const ids = sources.map((source) => source.id);
+    return folderRules(layers, id, ids).hidden.map(({ folder }) => folder);
+  }
+
   const all = sources.map((source): OpenVault => {
     const index = keepIndex({
       reach: async () => (await source.reach()).root,
@@ -62,7 +71,8 @@ export async function openVaults(options: VaultsOptions) {
       followWrites: writer.followWrites,
       log,
     });
-    return { ...source, index, writer, landmarks: marks, readConfig: orKeptSettings(source.readConfig, index) };
+    const readConfig = orKeptSettings(source.readConfig, index);
+    return { ...source, index, writer, landmarks: marks, readConfig, hiddenFromAny: () => hiddenFromAny(source.id) };
   });
 
   return {

@@ -17,9 +17,9 @@ import { revisionOf } from "./store/note-bytes.js";
 import { readTask } from "./tasks/facts.js";
 import { loadTaskSettings } from "./tasks/settings.js";
 import { templatesFolder } from "./templates/core.js";
-import { isMove, isNoteChange } from "./writes/change.js";
+import { isNoteChange } from "./writes/change.js";
 import { type Draft, startDraft } from "./writes/draft.js";
-import { unifiedDiff, withHunks } from "./writes/history.js";
+import { moveDiff, unifiedDiff, withHunks } from "./writes/history.js";
 import type { WriteOptions, Writer } from "./writes/writer.js";
 
 /** What an answer from the index may be missing. */
@@ -105,10 +105,11 @@ export function viewOf({
 
   /** What `plan` would do. `revision` is that of the first note that it would change, as the note is now. */
   async function preview<T>(plan: (draft: Draft) => Promise<T>) {
-    const { result, changes } = await runPlan(plan);
-    const first = changes.some(isMove) ? undefined : changes.find(isNoteChange);
+    const { result, changes, routes } = await runPlan(plan);
+    const edits = changes.filter(isNoteChange);
+    const first = routes.length > 0 ? undefined : edits[0];
     const revision = first && first.kind !== "create" ? revisionOf(Buffer.from(first.before)) : undefined;
-    return { result, diff: unifiedDiff(changes.map(withHunks)), revision };
+    return { result, diff: routes.map(moveDiff).join("") + unifiedDiff(edits.map(withHunks)), revision };
   }
 
   return {

@@ -106,6 +106,21 @@ test.each([/^PUT .*New\/B/, /^DELETE .*Old\/B/, /^PUT .*C\.md/])(
   },
 );
 
+test("a restore that gets no answer is not sent again while it may still arrive", async () => {
+  const files = { "Oak.md": "", "A.md": "[[Oak]]", "B.md": "[[Oak]]" };
+  const { refused, ok, vault, plugin, stateDir } = await behindPlugin(files, {}, IMPATIENT);
+  plugin.fail(/^PUT .*B\.md/, (_, response) => {
+    plugin.fail(/^PUT/, "hang");
+    response.writeHead(500).end();
+  });
+  await refused("unavailable", "move_note", { from: "Oak", to: "Elm" });
+  expect(puts(plugin.requests).map((line) => line.split("/").at(-1))).toEqual(["Elm.md", "A.md", "B.md", "A.md"]);
+  await plugin.recover({ actsLate: true });
+  const settled = () => ok("create_daily_note").then(() => outcomes(stateDir));
+  await expect.poll(settled, { interval: 200 }).toContain("interrupted");
+  expect([Object.keys(files).map(vault.read), vault.has("Elm.md")]).toEqual([Object.values(files), false]);
+});
+
 test("the key is in no log, audit line, history or index", async () => {
   const { ok, act, found, plugin, stateDir, logs, stop } = await behindPlugin({ "A.md": "- a\n" });
   await ok("append_note", APPEND);

@@ -1,4 +1,3 @@
-import type { Entry } from "../access.js";
 import { VaultError } from "../errors.js";
 import { linkResolver } from "../links/resolve.js";
 import { findEntry } from "../moving/destination.js";
@@ -20,17 +19,10 @@ export async function deleteNote(draft: Draft, address: string, index: LinkIndex
     if (!file) throw new VaultError("invalid_input", "A folder has no revision. Leave it out.");
     draft.openStored(file, revision);
   }
-  await trash(draft, entry);
-  const gaps = await index.catchUp();
+  await draft.trash(entry);
+  // Only the counts rest on the index, and they are not worth checking the whole vault for.
+  const { gaps } = index;
   return { entry, gaps, lost: gaps.partial ? undefined : await linksTo(draft, index, await index.filesOf(entry)) };
-}
-
-/** A folder with a hidden one inside goes piece by piece, so that what is hidden stays. */
-async function trash(draft: Draft, { kind, path }: Entry): Promise<void> {
-  if (kind === "file" || !draft.access.hidesPartOf(path)) return draft.trash(path);
-  draft.access.checkWritable(path);
-  for (const child of await draft.access.children(path)) await trash(draft, child);
-  draft.tidyFolder(path);
 }
 
 /** Of the links to these files, the broken ones now lead nowhere, and the diverted ones to a namesake. */

@@ -6,8 +6,8 @@ import { readLinkingFiles } from "../moving/linking-files.js";
 import { relinker } from "../moving/relink.js";
 import { isCanvasPath, isNotePath } from "../paths.js";
 import type { Gaps } from "../view.js";
+import { pathAfter } from "../writes/change.js";
 import type { Draft } from "../writes/draft.js";
-import { pathAfter } from "../writes/moves.js";
 
 /** Its paths are those after the move. */
 export interface Relinked extends Pick<Gaps, "unreadable"> {

@@ -25,13 +25,14 @@ export async function undoWrite(draft: Draft, write: PastWrite, changes: StoredC
 }
 
 /** What was moved goes back with any changes made to it since. */
-async function undoMove(draft: Draft, { path, movedTo, revisionAfter }: StoredChange & { movedTo: string }) {
+async function undoMove(draft: Draft, move: StoredChange & { movedTo: string }) {
+  const { path, movedTo, revisionAfter, hasMovedOn } = move;
   if (isDotPath(movedTo)) return draft.restore(movedTo, revisionAfter, path);
   const entry = await draft.access.entryIfAny(movedTo);
-  if (entry?.path !== movedTo || (entry.kind === "folder") !== revisionAfter.startsWith("folder")) {
+  if (hasMovedOn || entry?.path !== movedTo || (entry.kind === "folder") !== revisionAfter.startsWith("folder")) {
     throw new VaultError("conflict", `${movedTo} has since been moved or deleted, so nothing was undone.`);
   }
-  await (isDotPath(path) ? draft.trash(movedTo) : draft.move(entry, path));
+  await (isDotPath(path) ? draft.trash(entry) : draft.moveBack(entry, path));
 }
 
 async function undoNoteChange(draft: Draft, { kind, path, revisionAfter, hunks }: StoredChange): Promise<void> {
@@ -57,13 +58,14 @@ async function undoNoteChange(draft: Draft, { kind, path, revisionAfter, hunks }
   draft.openStored(note).save(text);
 }
 
-async function checkFolderUndoable(draft: Draft, changes: StoredChange[]): Promise<void> {
+async function checkFolderUndoable({ access }: Draft, changes: StoredChange[]): Promise<void> {
   const { kind, path } = changes.at(-1) as StoredChange;
   if (kind === "delete-folder") throw new VaultError("conflict", "That write only removed a folder. Create it again.");
-  if (!draft.access.store.hasRealFolders) {
+  if (!access.store.hasRealFolders) {
     throw new VaultError("conflict", `Obsidian's plugin cannot remove a folder, so ${path} stays.`);
   }
-  if (!(await draft.access.hasFolder(path)) || (await draft.access.contents(path)).length > 0) {
+  const holdsDotFile = async () => (await access.store.list(path)).some((entry) => isDotPath(entry.path));
+  if (!(await access.hasFolder(path)) || (await access.contents(path)).length > 0 || (await holdsDotFile())) {
     throw new VaultError("conflict", `The folder ${path} has changed since it was created, so nothing was undone.`);
   }
 }

@@ -13,6 +13,7 @@ export async function linkIndexOf({ ask }: Pick<VaultView, "ask">) {
   const atFirst = await gaps();
 
   return {
+    gaps: atFirst,
     /** The watcher may not yet have told of a note saved a moment ago. Returns what the index still lacks. */
     async catchUp() {
       if (atFirst.partial) return atFirst;

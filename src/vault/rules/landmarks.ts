@@ -96,7 +96,14 @@ export function landmarks(db: Database, servedRoots: () => Promise<string[]>) {
     else remove.run(store.root, foldName(folder));
   }
 
-  return { reachVault, findHidden, accept };
+  return {
+    reachVault,
+    findHidden,
+    accept,
+    /** For a vault behind the plugin, which has no folder to be known by. */
+    noteAnswered: (root: string): void => void save.run(root, "", ""),
+    hasAnswered: (root: string): boolean => select.get(root, "") !== undefined,
+  };
 }
 
 export async function folderAt(store: Store, folder: string) {

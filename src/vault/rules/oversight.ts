@@ -3,6 +3,7 @@ import type { Limits } from "../../base/limits.js";
 import { sightOf } from "../access.js";
 import { PluginError, VaultError } from "../errors.js";
 import type { IndexStatus } from "../index/keeper.js";
+import { checkPlugin } from "../plugin/check.js";
 import { type OpenVault, withRules } from "../vault-set.js";
 import { allowsVault, isSameVault, parseFolderRule } from "./folder-rules.js";
 import { folderAt, UnsettledFolderError } from "./landmarks.js";
@@ -55,6 +56,15 @@ export function oversight(all: OpenVault[]) {
     }
   }
 
+  /** What is wrong with a vault's plugin, if that is its store. One that has answered before may just be closed. */
+  async function pluginProblem(id: string): Promise<string | undefined> {
+    const [{ plugin, storeRoot, landmarks }] = vaultsFor(id) as [OpenVault];
+    if (!plugin) return undefined;
+    const [check, root] = await Promise.all([checkPlugin(plugin), storeRoot()]);
+    if (check.ok) landmarks.noteAnswered(root);
+    return check.ok || (check.isAway && landmarks.hasAnswered(root)) ? undefined : check.problem;
+  }
+
   /** The worst state of any vault, under the server's own limits. */
   async function status(ceiling: Limits): Promise<IndexStatus> {
     const [closed, ...statuses] = await Promise.all([closures(ceiling), ...all.map(({ index }) => index.status())]);
@@ -65,7 +75,7 @@ export function oversight(all: OpenVault[]) {
   const report = () =>
     Promise.all(all.map(async ({ id, name, place, index }) => ({ id, name, path: place, ...(await index.report()) })));
 
-  return { checkLimits, closures, settle, status, report };
+  return { checkLimits, closures, settle, pluginProblem, status, report };
 }
 
 /** Tells whether the vault has the folder, and remembers it if so. A vault that is away is checked when it is back. */

@@ -1,3 +1,4 @@
+import { isAtOrUnder } from "../area.js";
 import type { Hunk } from "../hunks/hunk.js";
 import { isDotPath } from "../paths.js";
 import { commonPrefixLength, revisionOf } from "../store/note-bytes.js";
@@ -17,6 +18,14 @@ export interface Change {
 }
 
 export type Move = Required<Change> & { kind: "move" };
+
+export type Route = Pick<Move, "path" | "movedTo">;
+
+/** Where the moves of one write take a path. */
+export function pathAfter(moves: Route[], path: string): string {
+  const carrier = moves.find((move) => isAtOrUnder(path, move.path));
+  return carrier ? carrier.movedTo + path.slice(carrier.path.length) : path;
+}
 
 export function isNoteChange<Some extends { kind: ChangeKind }>(
   change: Some,

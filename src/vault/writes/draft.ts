@@ -3,8 +3,8 @@ import { requireNote, resolveAddress, type Target } from "../address.js";
 import { VaultError } from "../errors.js";
 import { foldersAbove } from "../paths.js";
 import { checkNoteSize, revisionOf } from "../store/note-bytes.js";
-import type { Change } from "./change.js";
-import { draftMoves, pathAfter } from "./moves.js";
+import { type Change, pathAfter } from "./change.js";
+import { draftMoves } from "./moves.js";
 
 export interface Saved {
   path: string;
@@ -111,7 +111,10 @@ export function startDraft(access: Access) {
 
   /** It goes only if it is empty by then. */
   const tidyFolder = (path: string): void => add("delete-folder", path);
-  const { moves, ...moving } = draftMoves(access, { create: (path) => add("create-folder", path), tidy: tidyFolder });
+  const { moves, routes, ...moving } = draftMoves(access, {
+    create: (path) => add("create-folder", path),
+    tidy: tidyFolder,
+  });
 
   /** A plan edits notes where they are now. Those edits are made after the moves, where the notes are then. */
   function inOrder(): DraftChange[] {
@@ -148,6 +151,6 @@ export function startDraft(access: Access) {
     markAsUndoOf(writeId: string): void {
       undoes = writeId;
     },
-    outcome: () => ({ store: access.store, changes: withoutImpliedFolders(inOrder()), undoes, effects }),
+    outcome: () => ({ store: access.store, changes: withoutImpliedFolders(inOrder()), routes, undoes, effects }),
   };
 }

@@ -3,7 +3,7 @@ import { hunksBetween } from "../hunks/between.js";
 import type { Hunk } from "../hunks/hunk.js";
 import { hunksDiff } from "../hunks/unified.js";
 import { isDotPath } from "../paths.js";
-import { type Change, type ChangeKind, isMove, isNoteChange } from "./change.js";
+import { type Change, type ChangeKind, isMove, isNoteChange, pathAfter, type Route } from "./change.js";
 
 export interface StoredChange {
   kind: ChangeKind;
@@ -12,6 +12,8 @@ export interface StoredChange {
   /** For a move, its stamp. */
   revisionAfter: string;
   hunks: Hunk[];
+  /** For a move: later writes have taken it away from `movedTo`, so whatever is there now is something else. */
+  hasMovedOn?: boolean;
 }
 
 export interface PastWrite {
@@ -49,6 +51,9 @@ export function historyIn(db: Database) {
     `SELECT kind, path, moved_to AS movedTo, revision_after AS revisionAfter, hunks
     FROM changes WHERE write_sequence = ? ORDER BY rowid`,
   );
+  const selectLaterMoves = db.prepare<[number, string], Route>(`
+    SELECT path, moved_to AS movedTo FROM writes JOIN changes ON write_sequence = sequence
+    WHERE sequence > ? AND vault_root = ? AND state = 'made' AND kind = 'move' ORDER BY sequence`);
 
   function undoneBy(id: string): string | null {
     const undo = selectUndo.get(id);
@@ -63,6 +68,16 @@ export function historyIn(db: Database) {
     undoneBy: undoneBy(row.id),
   });
 
+  const changesOf = ({ sequence }: PastWrite): StoredChange[] =>
+    selectChanges.all(sequence).map((row) => ({ ...row, hunks: JSON.parse(row.hunks) }));
+
+  function changesToUndo(write: PastWrite): StoredChange[] {
+    const changes = changesOf(write);
+    const later = changes.some(isMove) ? selectLaterMoves.all(write.sequence, write.root) : [];
+    const hasMovedOn = (start: string) => later.reduce((path, move) => pathAfter([move], path), start) !== start;
+    return changes.map((change) => (isMove(change) ? { ...change, hasMovedOn: hasMovedOn(change.movedTo) } : change));
+  }
+
   return {
     find(id: string): PastWrite | undefined {
       const row = selectOne.get(id);
@@ -70,8 +85,8 @@ export function historyIn(db: Database) {
     },
     /** Newest first, from the write before the one numbered `before`. */
     page: (limit: number, before = Number.MAX_SAFE_INTEGER): PastWrite[] => selectPage.all(before, limit).map(asWrite),
-    changesOf: ({ sequence }: PastWrite): StoredChange[] =>
-      selectChanges.all(sequence).map((row) => ({ ...row, hunks: JSON.parse(row.hunks) })),
+    changesOf,
+    changesToUndo,
   };
 }
 
@@ -82,14 +97,14 @@ export function withHunks({ kind, path, movedTo, before, after }: Change): Omit<
 export function unifiedDiff(changes: Omit<StoredChange, "revisionAfter">[]): string {
   return changes
     .map((change) => {
-      if (isMove(change)) return moveDiff(change.path, change.movedTo);
+      if (isMove(change)) return moveDiff(change);
       return isNoteChange(change) ? hunksDiff(change.hunks, change) : "";
     })
     .join("");
 }
 
 /** As git words a rename. A number added to a name in the trash would tell what else is there. */
-function moveDiff(from: string, to: string): string {
+export function moveDiff({ path: from, movedTo: to }: Route): string {
   if (isDotPath(to)) return `to the trash: ${from}\n`;
   return isDotPath(from) ? `from the trash: ${to}\n` : `rename from ${from}\nrename to ${to}\n`;
 }

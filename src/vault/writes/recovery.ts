@@ -1,13 +1,24 @@
 import type { Log } from "../../base/log.js";
 import { isAtOrUnder } from "../area.js";
+import { InDoubtError } from "../errors.js";
 import type { Store } from "../store/store.js";
 import { isMove, isNoteChange, type Splice } from "./change.js";
 import type { Ending, Journal, PendingWrite } from "./journal.js";
 import { hasLanded, judgeMove, judgeProgress, type Progress } from "./progress.js";
 import type { WriteLog } from "./write-log.js";
 
-export async function progressOf(store: Store, splice: Splice): Promise<Progress> {
-  if (isNoteChange(splice)) return judgeProgress(splice, (await store.read(splice.path))?.bytes);
+/** A note that a write left half made was saved within this time of the write's start. */
+const LONGEST_WRITE_MS = 10_000;
+
+/** `startedAt` is given for a write that has been left alone since it was interrupted. */
+export async function progressOf(store: Store, splice: Splice, startedAt = Infinity): Promise<Progress> {
+  if (isNoteChange(splice)) {
+    const file = await store.read(splice.path);
+    const progress = judgeProgress(splice, file?.bytes);
+    // An empty note, or a list item just begun, looks like the first bytes of ours. Only its time tells them apart.
+    const isTheirs = splice.original === null && Number(file?.modified) > startedAt + LONGEST_WRITE_MS;
+    return progress.state === "torn" && isTheirs ? { state: "edited", holdsOurText: false } : progress;
+  }
   if (isMove(splice)) {
     return judgeMove(splice, await store.moveStamp(splice.path), await store.moveStamp(splice.movedTo));
   }
@@ -17,12 +28,12 @@ export async function progressOf(store: Store, splice: Splice): Promise<Progress
 }
 
 /** Takes back whatever is ours alone. Returns false if a note that someone else has edited had to stay as it is. */
-export async function rollBack(store: Store, splices: Splice[]): Promise<boolean> {
+export async function rollBack(store: Store, splices: Splice[], startedAt?: number): Promise<boolean> {
   let complete = true;
   for (const splice of (await begun(store, splices)).toReversed()) {
     if (splice.kind === "create-folder") await store.removeEmptyFolder(splice.path);
     if (isMove(splice)) complete = (await store.move(splice.movedTo, splice.path)) === "written" && complete;
-    if (isNoteChange(splice)) complete = (await restore(store, splice)) && complete;
+    if (isNoteChange(splice)) complete = (await restore(store, splice, startedAt)) && complete;
   }
   return complete;
 }
@@ -38,8 +49,8 @@ async function begun(store: Store, splices: Splice[]): Promise<Splice[]> {
   return splices.filter((splice) => !unmade.some((move) => move === splice || isAtOrUnder(splice.path, move.movedTo)));
 }
 
-async function restore(store: Store, splice: Splice): Promise<boolean> {
-  const progress = await progressOf(store, splice);
+async function restore(store: Store, splice: Splice, startedAt?: number): Promise<boolean> {
+  const progress = await progressOf(store, splice, startedAt);
   if (progress.state === "untouched") return true;
   if (progress.state === "edited") return false;
   const { before, ours } = progress;
@@ -63,7 +74,11 @@ export async function settlePending({ journal, writeLog, reachStore, log }: Reco
   const waiting: PendingWrite[] = [];
   for (const write of journal.pending()) {
     try {
-      const ending = await settle(write, await reachStore(write.root), writeLog);
+      const store = await reachStore(write.root);
+      const ending = await settle(write, store, writeLog).catch((error) => {
+        if (!(error instanceof InDoubtError)) throw error;
+        journal.doubt(write.id, Date.now() + store.lateWriteMs);
+      });
       if (!ending) {
         waiting.push(write);
         continue;
@@ -81,11 +96,13 @@ export async function settlePending({ journal, writeLog, reachStore, log }: Reco
 /** Gives nothing while a change that is missing may yet arrive. */
 async function settle(write: PendingWrite, store: Store, writeLog: WriteLog): Promise<Ending | undefined> {
   const { id, startedAt, record, splices } = write;
-  const progress = await Promise.all(splices.map((splice) => progressOf(store, splice)));
+  const progress = await Promise.all(splices.map((splice) => progressOf(store, splice, startedAt)));
   const logged = await writeLog.recall(id, startedAt);
   const made = logged ?? progress.every(hasLanded);
   if (!made && Date.now() < (write.inDoubtUntil ?? 0)) return undefined;
-  const untangled = made ? progress.every(({ state }) => state === "written") : await rollBack(store, splices);
+  const untangled = made
+    ? progress.every(({ state }) => state === "written")
+    : await rollBack(store, splices, startedAt);
   if (logged === undefined && record !== null) await writeLog.add(record, made);
   return { made, keepSplices: !untangled };
 }

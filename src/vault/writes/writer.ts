@@ -136,8 +136,11 @@ export async function openWriter(
   }
 
   async function abandon(store: Store, { id }: NewWrite, touched: Set<PreparedChange>, cause?: unknown): Promise<void> {
-    if (cause instanceof InDoubtError) {
-      // Taking it back now could come before the change itself.
+    const splices = [...touched].map(({ splice }) => splice);
+    // Nothing more is sent after a change that is in doubt, since it could arrive first.
+    const outcome = cause instanceof InDoubtError ? cause : await rollBack(store, splices).catch((error) => error);
+    if (outcome === true) return closeEntry(id, () => journal.discard(id));
+    if (outcome instanceof InDoubtError) {
       closeEntry(id, () => journal.doubt(id, Date.now() + store.lateWriteMs));
       settleLater();
       const advice = "Wait a minute, then fetch the note, or repeat the call with the same requestId.";
@@ -146,8 +149,6 @@ export async function openWriter(
         `Obsidian did not confirm the write, and may still make it. ${advice}`,
       );
     }
-    const splices = [...touched].map(({ splice }) => splice);
-    if (await rollBack(store, splices).catch(() => false)) return closeEntry(id, () => journal.discard(id));
     const message = "The write was interrupted and may be partly made. Fetch the note before you try again.";
     await settle();
     throw new InterruptedWriteError("unavailable", message, { cause });

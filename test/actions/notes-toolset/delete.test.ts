@@ -36,7 +36,10 @@ test("a hidden folder stays when the folder around it is deleted", async () => {
   const files = { "F/A.md": "1", "F/S/B.md": "2", "F/S/Secret/A.md": "3" };
   const { vault, ok } = await withNotes(files, { VAULTGATE_HIDDEN_FOLDERS: "F/S/Secret" });
   const { data } = await ok("delete_note", { filePath: "F/" });
-  expect([data.files, tree(vault)]).toEqual([2, { ".trash/A.md": "1", ".trash/B.md": "2", "F/S/Secret/A.md": "3" }]);
+  const trashed = ON_DISK
+    ? { ".trash/A.md": "1", ".trash/B.md": "2" }
+    : { ".trash/F/A.md": "1", ".trash/F/S/B.md": "2" };
+  expect([data.files, tree(vault)]).toEqual([2, { ...trashed, "F/S/Secret/A.md": "3" }]);
   await ok("undo_write", { writeId: data.writeId });
   expect(tree(vault)).toEqual({ ...files, ...(ON_DISK && { ".trash": null }) });
 });

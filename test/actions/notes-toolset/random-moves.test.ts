@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { linkResolver } from "../../../src/vault/links/resolve.js";
 import { linksIn } from "../../../src/vault/moving/linking-files.js";
-import { pathAfter } from "../../../src/vault/writes/moves.js";
+import { pathAfter } from "../../../src/vault/writes/change.js";
 import { canvas, tree, withNotes } from "./support.js";
 
 const folder = fc.constantFrom("", "A/", "A/B/", "B/", "C d/A/");

@@ -81,6 +81,14 @@ test("a move never replaces what another program puts in its way", async () => {
   expect(tree(vault)).toEqual({ "A.md": "ours", "B.md": "theirs" });
 });
 
+test("a file that vanishes while its move is planned is not reported as moved or deleted", async () => {
+  const { vault, write } = await opened({});
+  const gone: Entry = { kind: "file", path: "A.md" };
+  await expect(write((draft) => draft.move(gone, "B.md"))).rejects.toThrow("A.md has just been moved or deleted");
+  await expect(write((draft) => draft.trash(gone))).rejects.toThrow("A.md has just been moved or deleted");
+  expect(tree(vault)).toEqual({});
+});
+
 test("if another program changes one of many notes first, the others are taken back and written once", async () => {
   const names = Array.from({ length: 70 }, (_, n) => `N${n}.md`);
   const { vault, write } = await opened(Object.fromEntries(names.map((name) => [name, "- a\n"])));
@@ -114,9 +122,9 @@ test("a hidden folder stays behind when the folder around it moves", async () =>
 
 test("the trash keeps every copy, and gives back only the file that was put there", async () => {
   const { vault, write, undo } = await opened({ "In/A.md": "first" });
-  const first = await write((draft) => draft.trash("In/A.md"));
+  const first = await write((draft) => draft.trash({ kind: "file", path: "In/A.md" }));
   vault.write("In/A.md", "second");
-  const second = await write((draft) => draft.trash("In/A.md"));
+  const second = await write((draft) => draft.trash({ kind: "file", path: "In/A.md" }));
   expect([vault.read(".trash/A.md"), vault.read(".trash/A 1.md")]).toEqual(["first", "second"]);
   await undo(await undo(await undo(second)));
   expect([vault.read("In/A.md"), vault.has(".trash/A 1.md")]).toEqual(["second", false]);
@@ -130,7 +138,7 @@ test("the trash keeps every copy, and gives back only the file that was put ther
 test("a trash that is a symlink is refused", async () => {
   const { vault, write } = await opened({ "A.md": "a" });
   symlinkSync(temporaryFolder(), vault.at(".trash"));
-  await expect(write((draft) => draft.trash("A.md"))).rejects.toThrow("not a plain folder");
+  await expect(write((draft) => draft.trash({ kind: "file", path: "A.md" }))).rejects.toThrow("not a plain folder");
   expect(vault.read("A.md")).toBe("a");
 });
 

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import fc from "fast-check";
@@ -73,6 +73,19 @@ test("a half-made new note is removed, and a whole one stays", async () => {
     "the owner's",
   ]);
   expect(await statuses()).toEqual(["error", "ok", "error"]);
+});
+
+test("a beginning of our text that was saved well after the crash is the owner's", async () => {
+  const { vault, crash, restart, statuses } = crashSite();
+  const found = { "Empty.md": "", "Daily.md": "# Log\n", "List.md": "- a\n- " };
+  crash({ "Empty.md": { before: null, after: "whole", found: found["Empty.md"] } });
+  crash({ "Daily.md": { before: null, after: "# Log\n- b\n", found: found["Daily.md"] } });
+  crash({ "List.md": { before: "- a\n", after: "- a\n- b\n", found: found["List.md"] } });
+  const later = new Date(Date.now() + 60_000);
+  for (const path of Object.keys(found)) utimesSync(vault.at(path), later, later);
+  await restart();
+  expect(Object.keys(found).map(vault.read)).toEqual(Object.values(found));
+  expect(await statuses()).toEqual(["error", "error", "error"]);
 });
 
 test("a write that reached only one of its notes is taken back", async () => {
