@@ -5,11 +5,14 @@ import { errorCode } from "../../base/errors.js";
 import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 9;
+export const INDEX_VERSION = 10;
 
 /** The system caches the file as well, and that memory is not counted against the process. */
 const CACHE_KB = 4000;
 const MAX_STATEMENTS = 100;
+
+/** SQL for a path's folder, with its last slash. Trimming every other character from the right leaves just that. */
+export const folderIn = (column: string) => `rtrim(${column}, replace(${column}, '/', ''))`;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
@@ -21,19 +24,23 @@ const SCHEMA = `
     word_count INTEGER NOT NULL,
     change INTEGER NOT NULL, -- the index's count of changes when this row was written
     stamp TEXT,   -- the file's size, times and inode when it was read; null to have it read again
-    revision TEXT -- null when its text could not be read
+    revision TEXT, -- null when its text could not be read
+    folder TEXT AS (${folderIn("path")})
   );
   CREATE INDEX IF NOT EXISTS notes_by_modified ON notes (modified);
+  CREATE INDEX IF NOT EXISTS notes_by_folder ON notes (folder, folded_path);
   CREATE INDEX IF NOT EXISTS notes_by_title ON notes (folded_title);
   CREATE INDEX IF NOT EXISTS notes_by_change ON notes (change);
   CREATE INDEX IF NOT EXISTS notes_unread ON notes (path) WHERE revision IS NULL;
   CREATE TABLE IF NOT EXISTS removed_notes (id INTEGER PRIMARY KEY, change INTEGER NOT NULL);
   CREATE TABLE IF NOT EXISTS other_entries (
-    path TEXT PRIMARY KEY, folded_path TEXT NOT NULL, type TEXT NOT NULL, modified REAL, stamp TEXT
+    path TEXT PRIMARY KEY, folded_path TEXT NOT NULL, type TEXT NOT NULL, modified REAL, stamp TEXT,
+    folder TEXT AS (${folderIn("path")})
   ) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS other_entries_by_folder ON other_entries (folder, folded_path);
   CREATE VIEW IF NOT EXISTS entries AS
-    SELECT path, folded_path, type, modified, stamp FROM other_entries
-    UNION ALL SELECT path, folded_path, type, modified, stamp FROM notes;
+    SELECT path, folded_path, folder, type, modified, stamp FROM other_entries
+    UNION ALL SELECT path, folded_path, folder, type, modified, stamp FROM notes;
   CREATE TABLE IF NOT EXISTS texts (note_id INTEGER PRIMARY KEY, layout TEXT NOT NULL, text BLOB NOT NULL);
   CREATE TABLE IF NOT EXISTS words (
     id INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE, change INTEGER NOT NULL, postings BLOB NOT NULL

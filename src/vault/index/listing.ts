@@ -2,7 +2,7 @@ import type { Database } from "../../base/database.js";
 import { type Area, sees } from "../area.js";
 import { foldersAbove, foldName } from "../paths.js";
 import { allOf, anyOf, atOrUnder, between, type Condition, condition, inArea } from "./conditions.js";
-import { statementsOf } from "./database.js";
+import { folderIn, statementsOf } from "./database.js";
 import type { EntryType } from "./scan.js";
 
 const ORDERS = { path: "folded_path, path", modified: "modified DESC NULLS LAST, folded_path, path" };
@@ -27,14 +27,20 @@ export interface Entry {
 
 export function lister(db: Database) {
   const prepared = statementsOf(db);
+  const selectFile = db.prepare("SELECT 1 FROM entries WHERE path = ? AND type != 'folder'");
+
+  function place(within: string, recursive = false): Condition {
+    if (selectFile.get(within)) return condition("path = ?", within);
+    if (recursive) return allOf([atOrUnder("path", within), condition("path != ?", within)]);
+    return condition("folder = ?", within && `${within}/`);
+  }
+
   const list = db.transaction((area: Area, request: ListRequest) => {
-    const { sql, values } = allOf([inSight(area), selection(area.within, request)]);
-    const entries = prepared<Entry>(`
-      SELECT path, type, modified FROM entries WHERE ${sql} ORDER BY ${ORDERS[request.sort]} LIMIT ? OFFSET ?`).all(
-      values,
-      request.limit,
-      request.offset,
-    );
+    const { sql, values } = allOf([inSight(area), place(area.within, request.recursive), selection(request)]);
+    // SQLite takes a view's order from its indexes only if the columns that it sorts by are selected.
+    const page = `SELECT path, type, modified, folded_path FROM entries WHERE ${sql} ORDER BY ${ORDERS[request.sort]}`;
+    const rows = prepared<Entry>(`${page} LIMIT ? OFFSET ?`).all(values, request.limit, request.offset);
+    const entries = rows.map(({ path, type, modified }) => ({ path, type, modified }));
     const isAll = request.offset === 0 && entries.length < request.limit;
     const count = () => prepared<number>(`SELECT count(*) FROM entries WHERE ${sql}`).pluck().get(values) ?? 0;
     return { entries, total: isAll ? entries.length : count() };
@@ -49,13 +55,8 @@ function inSight(area: Area): Condition {
   return anyOf([inArea({ ...area, within: "" }), ...onTheWay.map(isOnTheWay)]);
 }
 
-function selection(within: string, { recursive, nameFilter, extension, modifiedSince }: ListRequest): Condition {
-  const parts = [
-    atOrUnder("path", within),
-    condition("path != ? OR type != 'folder'", within),
-    between("modified", modifiedSince),
-  ];
-  if (!recursive) parts.push(condition("NOT instr(substr(path, length(?) + 2), '/')", within));
+function selection({ nameFilter, extension, modifiedSince }: ListRequest): Condition {
+  const parts = [between("modified", modifiedSince)];
   if (nameFilter) parts.push(isNamed(foldName(nameFilter.trim())));
   if (extension) {
     const ending = `.${foldName(extension.trim()).replace(/^\*?\./, "")}`;
@@ -65,8 +66,7 @@ function selection(within: string, { recursive, nameFilter, extension, modifiedS
 }
 
 function isNamed(filter: string): Condition {
-  // Trimming every character but the slash from the right leaves the folder.
-  const name = "substr(folded_path, length(rtrim(folded_path, replace(folded_path, '/', ''))) + 1)";
+  const name = `substr(folded_path, length(${folderIn("folded_path")}) + 1)`;
   if (!/[*?]/.test(filter)) return condition(`instr(${name}, ?)`, filter);
   const pattern = filter.replaceAll("[", "[[]");
   return condition(`${name} GLOB ? OR ${name} GLOB ?`, pattern, `${pattern}.md`);

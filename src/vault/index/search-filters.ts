@@ -1,11 +1,12 @@
 import type { Database } from "../../base/database.js";
 import { foldName, noteTitle } from "../paths.js";
+import { phraseFinder } from "../search/phrase.js";
 import { type Corpus, ID_SHIFT, IN_FOLDER, USE_MASK } from "../search/postings.js";
 import type { Filter } from "../search/query.js";
 import type { Question } from "../search/question.js";
-import type { SearchedNote } from "../search/searched-note.js";
-import { holdsWords, wordsOf } from "../search/words.js";
+import { wordsOf } from "../search/words.js";
 import { allOf, atOrUnder, type Condition, condition, not } from "./conditions.js";
+import type { BareText } from "./texts.js";
 
 /** A phrase's first words are enough to narrow down the notes that have to be read. */
 const MAX_LOOKED_UP = 12;
@@ -15,13 +16,13 @@ export interface TextTest {
   negated: boolean;
   mayHold(id: number): boolean;
   /** Absent when `mayHold` is certain. */
-  holds?(note: SearchedNote): boolean;
+  holds?(note: BareText): boolean;
 }
 
 export function defineFilterFunctions(db: Database): void {
   db.function("holds_words", (text: string, part: string) => {
     const words = wordsOf(part);
-    return Number(words.length === 0 ? text.includes(part) : holdsWords(Buffer.from(text), words));
+    return Number(words.length === 0 ? text.includes(part) : phraseFinder(words)(Buffer.from(text)));
   });
 }
 
@@ -54,7 +55,8 @@ export function phraseTest({ value, negated }: Filter, caseSensitive: boolean, c
   // Symbols such as emoji are not words, so they are looked for as they stand.
   if (caseSensitive || words.length === 0) return { negated, mayHold, holds: (note) => holdsExactly(note, value) };
   if (words.length === 1) return { negated, mayHold };
-  return { negated, mayHold, holds: (note) => textsOf(note).some((text) => holdsWords(text, words)) };
+  const isIn = phraseFinder(words);
+  return { negated, mayHold, holds: (note) => textsOf(note).some(isIn) };
 }
 
 /** Passes a note that has any of these words in just this case. */
@@ -65,10 +67,10 @@ export function exactCaseTest(typed: string, { isFiller }: Question): TextTest {
   return { negated: false, mayHold: () => true, holds: (note) => words.some((word) => holdsExactly(note, word)) };
 }
 
-function holdsExactly(note: SearchedNote, part: string): boolean {
+function holdsExactly(note: BareText, part: string): boolean {
   return textsOf(note).some((text) => text.includes(part));
 }
 
-function textsOf({ path, text }: SearchedNote): Buffer[] {
+function textsOf({ path, text }: BareText): Buffer[] {
   return [Buffer.from(noteTitle(path).normalize("NFC")), text];
 }

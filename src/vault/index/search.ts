@@ -17,7 +17,7 @@ import { statementsOf } from "./database.js";
 import { throughReader } from "./read-through.js";
 import { type Candidates, sift, type Unsettled } from "./search-candidates.js";
 import { defineFilterFunctions, exactCaseTest, metadataCondition, phraseTest } from "./search-filters.js";
-import { textReader } from "./texts.js";
+import { bareTextReader, textReader } from "./texts.js";
 import type { WordIndex } from "./word-index.js";
 
 /** How many of the best notes are read closely. It is the same for every page, so that pages fit together. */
@@ -48,6 +48,7 @@ export function searcher(db: Database, words: WordIndex, readConfig: ConfigReade
   const { roster } = words;
   const readText = textReader(db);
   const readThrough = throughReader(db, readText);
+  const skimThrough = throughReader(db, bareTextReader(db));
 
   const selectTitled = db.prepare<[string], number>("SELECT id FROM notes WHERE folded_title = ?").pluck();
   const prepared = statementsOf(db);
@@ -106,7 +107,7 @@ export function searcher(db: Database, words: WordIndex, readConfig: ConfigReade
   async function searchWords(area: Area, request: SearchRequest, ignored: string[]): Promise<SearchPage> {
     const { best, unsettled, read, ...found } = consultIndex(area, request, ignored);
     const byPath = new Map(unsettled.map((note) => [note.path, note]));
-    for await (const batch of readThrough(byPath.keys())) {
+    for await (const batch of skimThrough(byPath.keys())) {
       for (const note of batch) {
         const { score, tests } = byPath.get(note.path) as Unsettled;
         if (!tests.every((test) => test.holds?.(note) !== test.negated)) continue;

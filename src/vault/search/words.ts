@@ -147,21 +147,3 @@ export function wordsOf(text: string): string[] {
   scanWords(Buffer.from(text), (word) => void (word.isCompound || words.push(spell(word))));
   return words;
 }
-
-/** Whether the text has these folded words in a row, whatever separates them. */
-export function holdsWords(text: Uint8Array, words: string[]): boolean {
-  // Bit n says that the last n + 1 words are the phrase's first. A longer phrase is checked in parts.
-  const part = words.slice(0, 30);
-  const complete = 1 << (part.length - 1);
-  let begun = 0;
-  scanWords(text, (word) => {
-    if (word.isCompound) return undefined;
-    const awaited = (begun << 1) | 1;
-    begun = 0;
-    for (let n = 0; awaited >>> n && n < part.length; n++) {
-      if (awaited & (1 << n) && isSpelled(word, part[n] as string)) begun |= 1 << n;
-    }
-    return begun & complete ? text.length : undefined;
-  });
-  return (begun & complete) !== 0 && (words.length <= 30 || holdsWords(text, words.slice(25)));
-}

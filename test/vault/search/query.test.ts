@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { VaultError } from "../../../src/vault/errors.js";
+import { phraseFinder } from "../../../src/vault/search/phrase.js";
 import { type Filter, parseQuery } from "../../../src/vault/search/query.js";
-import { holdsWords, wordsOf } from "../../../src/vault/search/words.js";
+import { wordsOf } from "../../../src/vault/search/words.js";
 import { makeVault } from "../../support/vault.js";
 import { engineOf } from "../index/support.js";
 
@@ -53,15 +54,18 @@ test("any text is answered or refused as bad input", async () => {
   );
 });
 
-test("a text holds any run of its own words", () => {
+test("a phrase is found just where its words stand in a row", () => {
+  const pieces = ["a", "A", "b", "ab", "á", "ａ", "ß", "ss", "1", "-", ".", " ", " ", "\n", "—", "\u00ad", "日", "😀"];
+  const dense = (maxLength: number) => fc.string({ unit: fc.constantFrom(...pieces), maxLength, size: "max" });
   fc.assert(
-    fc.property(noise, fc.nat(5), (text, from) => {
-      const words = wordsOf(text).slice(from, from + 4);
-      fc.pre(words.length > 0);
-      expect(holdsWords(Buffer.from(text), words)).toBe(true);
-      expect(holdsWords(Buffer.from(text), [...words, "absent"])).toBe(false);
+    fc.property(fc.oneof(noise, dense(30)), dense(5), fc.nat(5), (text, other, from) => {
+      const all = wordsOf(text);
+      for (const words of [all.slice(from, from + 3), wordsOf(other)].filter(({ length }) => length > 0)) {
+        const isThere = ` ${all.join(" ")} `.includes(` ${words.join(" ")} `);
+        expect(phraseFinder(words)(Buffer.from(text))).toBe(isThere);
+      }
     }),
-    RUNS,
+    { ...RUNS, numRuns: 3000 },
   );
 });
 
