@@ -1,11 +1,13 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { type Database, openSharedDatabase } from "../../base/database.js";
 import { errorCode } from "../../base/errors.js";
+import { sha256 } from "../../base/secrets.js";
 import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-export const INDEX_VERSION = 10;
+const INDEX_VERSION = 10;
 
 /** The system caches the file as well, and that memory is not counted against the process. */
 const CACHE_KB = 4000;
@@ -74,6 +76,17 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS tasks_in_order ON tasks (is_open, next_date, priority_rank, path, line, due, folded_path);
   CREATE INDEX IF NOT EXISTS tasks_by_kind ON tasks (is_open, status, priority, due, folded_path);
 `;
+
+/** Names a vault's index, and deletes those that earlier versions left, since each holds a copy of the notes. */
+export function claimIndexFile(folder: string, realRoot: string): string {
+  const fileOf = (version: number) => join(folder, `${sha256(realRoot).toString("hex", 0, 8)}-v${version}.db`);
+  try {
+    for (let version = 1; version < INDEX_VERSION; version++) deleteIndexDatabase(fileOf(version));
+  } catch {
+    // Windows keeps a file that an older server has open. The next start tries again.
+  }
+  return fileOf(INDEX_VERSION);
+}
 
 /** With no file, the index lives in memory. */
 export function openIndexDatabase(file: string | undefined): Database {

@@ -1,12 +1,10 @@
-import { join } from "node:path";
 import { errorMessage } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
-import { sha256 } from "../../base/secrets.js";
 import { AppAwayError, PluginError, VaultError } from "../errors.js";
 import type { PluginConnection } from "../plugin/client.js";
 import { identityOf } from "../store/identity.js";
 import { WHOLE_VAULT } from "./conditions.js";
-import { INDEX_VERSION } from "./database.js";
+import { claimIndexFile } from "./database.js";
 import type { OnProgress } from "./reconcile.js";
 import { type IndexCall, type IndexThread, startIndexThread } from "./thread.js";
 import { signal, waitAtMost } from "./waiting.js";
@@ -103,14 +101,10 @@ export function keepIndex(options: IndexOptions) {
     if (live?.realRoot !== realRoot) await live?.thread.stop();
     if (closed) return;
     if (!live || live.thread.hasEnded()) {
-      const name = `${sha256(realRoot).toString("hex", 0, 8)}-v${INDEX_VERSION}.db`;
-      const thread = startIndexThread(
-        { root: realRoot, plugin },
-        cacheFolder && join(cacheFolder, name),
-        (done, total) => {
-          if (!live?.complete) onProgress?.(done, total);
-        },
-      );
+      const file = cacheFolder && claimIndexFile(cacheFolder, realRoot);
+      const thread = startIndexThread({ root: realRoot, plugin }, file, (done, total) => {
+        if (!live?.complete) onProgress?.(done, total);
+      });
       live = { realRoot, thread, takeWritten: followWrites(realRoot), complete: false, checked: false };
       void resume(live);
     }

@@ -4,7 +4,7 @@ import { foldName } from "../paths.js";
 import type { Checkbox } from "../tasks/checkboxes.js";
 import { type Priority, urgency } from "../tasks/urgency.js";
 import { allOf, anyOf, between, type Condition, condition, inArea } from "./conditions.js";
-import { statementsOf } from "./database.js";
+import { folderIn, statementsOf } from "./database.js";
 import { DATE_COLUMNS, STATUS_TYPES, type TaskFilter, type TaskGrouping, type TaskSort } from "./task-filter.js";
 
 const ORDERS: Record<TaskSort, string[]> = {
@@ -21,8 +21,7 @@ const GROUPS: Record<TaskGrouping, { name: string; order?: string }> = {
   status: { name: "status", order: "is_open DESC, status DESC" },
   priority: { name: "priority", order: "priority_rank" },
   note: { name: "path" },
-  // Trims every character but the slash from the end.
-  folder: { name: "coalesce(nullif(rtrim(tasks.path, replace(tasks.path, '/', '')), ''), '/')" },
+  folder: { name: `coalesce(nullif(${folderIn("tasks.path")}, ''), '/')` },
   heading: { name: "heading" },
   tag: { name: "tag" },
   due: { name: "due" },
@@ -39,6 +38,8 @@ function grouping(groupBy: TaskGrouping) {
     order,
   };
 }
+
+type TaskRow = Omit<Checkbox, "heading"> & { path: string; heading: string | null; group: string | null };
 
 export interface TaskListRequest {
   groupBy?: TaskGrouping;
@@ -92,16 +93,10 @@ export function taskQueries(db: Database) {
   const list = db.transaction((area: Area, { filter, groupBy, sort, today, offset, limit }: TaskListRequest) => {
     const { sql, values } = filterCondition(area, filter);
     const { rows: from = "tasks", name = "NULL", order = [] } = groupBy ? grouping(groupBy) : {};
-    const rows = prepared<Omit<Checkbox, "heading"> & { path: string; heading: string | null; group: string | null }>(`
+    const orders = [order, ORDERS[sort], "path", "line"].flat().join(", ");
+    const rows = prepared<TaskRow>(`
         SELECT path, line, raw, occurrence, twins, heading, ${name} AS "group" FROM ${from} WHERE ${sql}
-        ORDER BY ${[order, ORDERS[sort], "path", "line"].flat().join(", ")} LIMIT ? OFFSET ?`).all(
-      values,
-      limit,
-      offset,
-      {
-        today,
-      },
-    );
+        ORDER BY ${orders} LIMIT ? OFFSET ?`).all(values, limit, offset, { today });
     const total = prepared<number>(`SELECT count(*) FROM ${from} WHERE ${sql}`).pluck().get(values) ?? 0;
     const checkboxes = rows.map((row) => ({ ...row, heading: row.heading ?? undefined }));
     return { total, checkboxes, groups: groupBy && groups(area, filter, groupBy, today) };

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { WHOLE_VAULT } from "../../../src/vault/index/conditions.js";
+import { claimIndexFile } from "../../../src/vault/index/database.js";
 import { makeVault, temporaryFolder } from "../../support/vault.js";
 import { keeperOf, manyWords } from "./support.js";
 
@@ -55,4 +56,16 @@ test("an index with damaged pages is rebuilt", async () => {
     return (await call("search", WHOLE_VAULT, { query: "moss w20999", offset: 0, limit: 10 })).total;
   };
   await expect.poll(search, { timeout: 10_000 }).toBe(2);
+});
+
+test("an earlier version's index of the vault is deleted, and no other", async () => {
+  const [{ root }, cacheFolder] = [makeVault(), temporaryFolder()];
+  const current = basename(claimIndexFile(cacheFolder, root));
+  const ofVersion = (version: number) => current.replace(/\d+\.db$/, `${version}.db`);
+  const others = [ofVersion(999), "another-v1.db"];
+  for (const name of [ofVersion(1), `${ofVersion(1)}-wal`, ...others]) writeFileSync(join(cacheFolder, name), "");
+  const keeper = keeperOf(root, { cacheFolder });
+  await keeper.ready();
+  await keeper.close();
+  expect(readdirSync(cacheFolder).sort()).toEqual([current, ...others].sort());
 });
