@@ -11,6 +11,7 @@ const MAX_FOLLOWED = 2000;
 export interface VaultFile {
   readonly path: string;
   readonly folded: string;
+  readonly name: Name;
   /** Its place in arrays that hold something for each file. */
   readonly slot: number;
   /** Its row, if it is a note or a canvas. */
@@ -38,6 +39,8 @@ export interface Name {
   /** Replaced, never changed, so that what was worked out from it can tell that it is out of date. */
   files: VaultFile[];
   targets: Target[];
+  /** Goes up when its files change, or the holders of its targets. */
+  version: number;
 }
 
 type Row = [id: number, path: string, links: StoredLinks, aliases: string[]];
@@ -89,7 +92,7 @@ function emptyCatalog() {
     const key = linkName(path);
     let name = names.get(key);
     if (!name) {
-      name = { key, files: [], targets: [] };
+      name = { key, files: [], targets: [], version: 0 };
       names.set(key, name);
     }
     return name;
@@ -97,6 +100,7 @@ function emptyCatalog() {
 
   function setFiles(name: Name, files: VaultFile[]): void {
     name.files = files;
+    name.version++;
     for (const { holders } of name.targets) for (const holder of holders) holder.version++;
     forgetIfUnused(name);
     isInOrder = false;
@@ -107,9 +111,8 @@ function emptyCatalog() {
   }
 
   function addFile(path: string): VaultFile {
-    const folded = foldName(path);
-    const file = { path, folded, slot: slots++, id: undefined, aliases: [], targets: [], lines: [], version: 0 };
-    const name = nameOf(path);
+    const [folded, name] = [foldName(path), nameOf(path)];
+    const file = { path, folded, name, slot: slots++, id: undefined, aliases: [], targets: [], lines: [], version: 0 };
     setFiles(name, [...name.files, file]);
     byPath.set(path, file);
     inOrder.push(file);
@@ -117,8 +120,10 @@ function emptyCatalog() {
   }
 
   function removeFile(file: VaultFile): void {
-    const name = nameOf(file.path);
-    setFiles(name, without(name.files, file));
+    setFiles(
+      file.name,
+      file.name.files.filter((other) => other !== file),
+    );
     byPath.delete(file.path);
   }
 
@@ -131,6 +136,7 @@ function emptyCatalog() {
       targets.set(key, target);
     }
     if (target.holders.at(-1) !== file) target.holders.push(file);
+    target.name.version++;
     return target;
   }
 
@@ -138,6 +144,7 @@ function emptyCatalog() {
     const emptied = new Set<Name>();
     for (const target of new Set(file.targets)) {
       target.holders.splice(target.holders.indexOf(file), 1);
+      target.name.version++;
       if (target.holders.length > 0) continue;
       targets.delete(target.key);
       emptied.add(target.name);
@@ -199,8 +206,4 @@ export function isDocument(file: VaultFile): boolean {
 
 export function byFilePath(a: { path: string }, b: { path: string }): number {
   return a.path < b.path ? -1 : Number(a.path > b.path);
-}
-
-function without<Item>(items: Item[], unwanted: Item): Item[] {
-  return items.filter((item) => item !== unwanted);
 }

@@ -1,6 +1,7 @@
 import { isAtOrUnder, type Sight, sees, seesAll } from "../area.js";
-import { chooseFile, folderOf, isRelative } from "../links/resolve.js";
-import { byFilePath, type LinkCatalog, type Target, type VaultFile } from "./link-catalog.js";
+import { chooseFile, filesMeant, isRelative, nearest } from "../links/resolve.js";
+import { folderOf } from "../paths.js";
+import { byFilePath, type LinkCatalog, type Name, type Target, type VaultFile } from "./link-catalog.js";
 
 /** Callers differ in what they see, and few call at one time. */
 const MAX_GRAPHS = 4;
@@ -12,13 +13,6 @@ interface Resolved {
   version: number;
   leads: (VaultFile | undefined)[];
   outgoing: VaultFile[];
-}
-
-/** Where a target last led, among which files, and from which folder if that made a difference. */
-interface Choice {
-  among: VaultFile[];
-  folder: string | undefined;
-  file: VaultFile | undefined;
 }
 
 export type LinkGraph = ReturnType<typeof linkGraph>;
@@ -42,7 +36,8 @@ export function graphKeeper(currentCatalog: () => LinkCatalog): (sight: Sight) =
 function linkGraph(catalog: LinkCatalog, sight: Sight) {
   const isUnlimited = seesAll(sight);
   const seen = new WeakMap<VaultFile, boolean>();
-  const choices = new WeakMap<Target, Choice>();
+  const meanings = new WeakMap<Target, { among: VaultFile[]; meant: VaultFile[] }>();
+  const linkers = new WeakMap<Name, { version: number; of: Map<VaultFile | undefined, VaultFile[]> }>();
   const resolved: (Resolved | undefined)[] = [];
 
   function isSeen(file: VaultFile): boolean {
@@ -58,14 +53,13 @@ function linkGraph(catalog: LinkCatalog, sight: Sight) {
   function lead(target: Target, source: VaultFile): VaultFile | undefined {
     if (target.path === "") return source;
     const among = target.name.files;
-    const known = choices.get(target);
-    if (known?.among === among && known.folder === undefined) return known.file;
-    const folder = folderOf(source.path);
-    if (known?.among === among && known.folder === folder) return known.file;
-    const candidates = onlySeen(among);
-    const file = candidates.length > 0 ? chooseFile(candidates, target.path, folder) : undefined;
-    choices.set(target, { among, file, folder: candidates.length > 1 || isRelative(target.path) ? folder : undefined });
-    return file;
+    if (isRelative(target.path)) return chooseFile(onlySeen(among), target.path, folderOf(source.path));
+    let known = meanings.get(target);
+    if (known?.among !== among) {
+      known = { among, meant: filesMeant(onlySeen(among), target.path, "") };
+      meanings.set(target, known);
+    }
+    return known.meant.length < 2 ? known.meant[0] : nearest(known.meant, folderOf(source.path));
   }
 
   function resolve(source: VaultFile): Resolved {
@@ -78,14 +72,23 @@ function linkGraph(catalog: LinkCatalog, sight: Sight) {
     return resolved[source.slot] as Resolved;
   }
 
+  /** Worked out for all the files of a name together, since each takes a look at every link with that name. */
   function backlinks(file: VaultFile): VaultFile[] {
-    const sources = new Set<VaultFile>();
-    for (const target of catalog.named(file.path)?.targets ?? []) {
-      for (const holder of target.holders) {
-        if (holder !== file && isSeen(holder) && lead(target, holder) === file) sources.add(holder);
+    const { name } = file;
+    if (name.targets.length === 0) return [];
+    let known = linkers.get(name);
+    if (known?.version !== name.version) {
+      known = { version: name.version, of: new Map() };
+      for (const target of name.targets) {
+        for (const holder of onlySeen(target.holders)) {
+          const to = lead(target, holder);
+          if (to !== holder && !known.of.get(to)?.push(holder)) known.of.set(to, [holder]);
+        }
       }
+      for (const [to, sources] of known.of) known.of.set(to, [...new Set(sources)].sort(byFilePath));
+      linkers.set(name, known);
     }
-    return [...sources].sort(byFilePath);
+    return known.of.get(file) ?? [];
   }
 
   return {

@@ -7,13 +7,12 @@ import { contextAround } from "../search/snippet.js";
 import { byFilePath, isDocument, type VaultFile } from "./link-catalog.js";
 import type { Missing } from "./link-faults.js";
 import type { Direction, LinkGraph } from "./link-graph.js";
-import { type Page, pageOf, type Window } from "./link-page.js";
+import { type Page, pageOf, roomFor, type Window } from "./link-page.js";
 import { chainBetween, neighboursOf } from "./link-walks.js";
 
 const MAX_LINES = 20;
 const MAX_CONTEXTS = 3;
 const MAX_TARGET_CHARS = 1000;
-/** So that one item of the graph always fits in a result. */
 const MAX_EDGES = 40;
 
 export interface LinksRequest extends Window {
@@ -136,10 +135,16 @@ export function graphRows({ graph, within }: ListParts, centre: VaultFile | unde
     : graph.files(within).filter(isDocument);
   const isNode = new Uint8Array(graph.slots());
   for (const { slot } of nodes) isNode[slot] = 1;
-  const rows: [VaultFile, VaultFile[]][] = [];
+  const rows: { path: string; linksTo: string[] }[] = [];
   for (const node of nodes) {
-    const edges = graph.outgoing(node).filter(({ slot }) => isNode[slot]);
-    for (let at = 0; at === 0 || at < edges.length; at += MAX_EDGES) rows.push([node, edges.slice(at, at + MAX_EDGES)]);
+    const edges = graph
+      .outgoing(node)
+      .filter(({ slot }) => isNode[slot])
+      .map(({ path }) => path);
+    const most = Math.min(MAX_EDGES, roomFor(edges));
+    for (let at = 0; at === 0 || at < edges.length; at += most) {
+      rows.push({ path: node.path, linksTo: edges.slice(at, at + most) });
+    }
   }
-  return pageOf(rows, request, ([node, edges]) => ({ path: node.path, linksTo: edges.map((edge) => edge.path) }));
+  return pageOf(rows, request, (row) => row);
 }

@@ -1,3 +1,5 @@
+const MAX_LIST_CHARS = 36_000;
+
 export interface Window {
   offset: number;
   limit: number;
@@ -6,6 +8,12 @@ export interface Window {
 export interface Page<Item> {
   items: Item[];
   total: number;
+}
+
+/** How many of the texts an item may list and still fit in a result, whatever JSON has to escape. At least one. */
+export function roomFor(texts: string[]): number {
+  const longest = texts.reduce((most, { length }) => Math.max(most, length), 1);
+  return Math.max(1, Math.floor(MAX_LIST_CHARS / (6 * longest)));
 }
 
 /** Only what falls in the window is described. */

@@ -1,7 +1,7 @@
 import type { LinkFormat } from "../links/link-path.js";
 import type { VaultFile } from "./link-catalog.js";
 import { mentionsIn, mentionsOf } from "./link-mentions.js";
-import { pageOf, type Window } from "./link-page.js";
+import { pageOf, roomFor, type Window } from "./link-page.js";
 import { likelyTags, type Related, relatedTo } from "./link-related.js";
 import { type SubjectParts, subjectOf } from "./link-subject.js";
 
@@ -48,7 +48,7 @@ export function suggest(parts: SubjectParts, tags: TagSource, format: LinkFormat
         .map(({ file: { path }, sharedWords, sharedLinks }) => ({
           path,
           ...(sharedWords.length > 0 && { sharedWords }),
-          ...(sharedLinks.length > 0 && { sharedLinks }),
+          ...(sharedLinks.length > 0 && { sharedLinks: sharedLinks.slice(0, roomFor(sharedLinks)) }),
         }));
       return { items };
     },

@@ -4,7 +4,7 @@ import { canonicalKey } from "../note/fields.js";
 import { foldName } from "../paths.js";
 import { allOf, atOrUnder, type Condition, condition, inArea } from "./conditions.js";
 import { statementsOf } from "./database.js";
-import { pageOf, type Window } from "./link-page.js";
+import { pageOf, roomFor, type Window } from "./link-page.js";
 import type { TagSource } from "./link-suggestions.js";
 
 /** A note with more tags is a list of tags, and would pair everything with everything. */
@@ -61,7 +61,10 @@ export function metadataReports(db: Database) {
     const where = allOf([inArea(area), atOrUnder("tag", foldedTag(request.tag))]);
     const from = `FROM tags CROSS JOIN notes ON id = note_id WHERE ${where.sql} GROUP BY id`;
     const found = rows<[string, string[]]>("path, json_group_array(coalesce(spelling, tag))", from, where);
-    return pageOf(found, request, ([path, tags]) => ({ path, tags: tags.sort().slice(0, MAX_PAIRED_TAGS) }));
+    return pageOf(found, request, ([path, tags]) => ({
+      path,
+      tags: tags.sort().slice(0, Math.min(MAX_PAIRED_TAGS, roomFor(tags))),
+    }));
   }
 
   function tagPairs(area: Area, request: MetadataRequest) {
@@ -117,7 +120,7 @@ export function metadataReports(db: Database) {
     return pageOf(inOrder(found, request), request, ([folded, value, notes]) => {
       const { from, where } = holdersOf(area, ofKey, folded);
       const paths = prepared<string>(`SELECT path ${from} ORDER BY path LIMIT ${MAX_PATHS}`).pluck().all(where.values);
-      return { value, notes, paths };
+      return { value, notes, paths: paths.slice(0, roomFor(paths)) };
     });
   }
 

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { ConfigReader } from "../config.js";
-import { folderOf, linkName, resolveAmong } from "./resolve.js";
+import { folderOf } from "../paths.js";
+import { linkName, resolveAmong } from "./resolve.js";
 
 /** Obsidian's setting "New link format". */
 export type LinkFormat = "shortest" | "relative" | "absolute";

@@ -1,4 +1,6 @@
-import { foldName, joinPath } from "../paths.js";
+import { folderOf, foldName } from "../paths.js";
+
+export { folderOf };
 
 /** The file that a link's path (without `#…`) leads to from the note at `source`, spelled as stored. */
 export type Resolve = (linkPath: string, source: string) => string | undefined;
@@ -8,10 +10,6 @@ export function linkName(path: string): string {
   let name = foldName(path.slice(path.lastIndexOf("/") + 1));
   while (name.endsWith(".md")) name = name.slice(0, -3);
   return name;
-}
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
 /** `paths` are those of files. Only the ones with the `linkName` of the links asked about are needed. */
@@ -31,32 +29,39 @@ export function resolveAmong(namesakes: string[], linkPath: string, source: stri
   return chooseFile(files, linkPath, folderOf(source))?.path;
 }
 
+interface Namesake {
+  path: string;
+  folded: string;
+}
+
 /** Obsidian's order, which it does not document: docs/links.md gives it. `folder` is that of the link's note. */
-export function chooseFile<File extends { path: string; folded: string }>(
-  namesakes: File[],
-  linkPath: string,
-  folder: string,
-): File | undefined {
+export function chooseFile<File extends Namesake>(namesakes: File[], linkPath: string, folder: string) {
+  return nearest(filesMeant(namesakes, linkPath, folder), folder);
+}
+
+/** Of the `filesMeant`, the one that a link from `folder` leads to. */
+export function nearest<File extends Namesake>(meant: File[], folder: string): File | undefined {
+  if (meant.length < 2 || folder === "") return meant[0];
+  const ownFolder = foldName(`${folder}/`);
+  return meant.find(({ folded }) => folded.startsWith(ownFolder)) ?? meant[0];
+}
+
+/** The files that a link could lead to, the shortest path first. Only for a relative link does `folder` matter. */
+export function filesMeant<File extends Namesake>(namesakes: File[], linkPath: string, folder: string): File[] {
   const isRooted = linkPath.startsWith("/");
   const given = isRelative(linkPath) ? fromFolder(folder, linkPath) : linkPath.slice(Number(isRooted));
   const name = foldName(given.slice(given.lastIndexOf("/") + 1));
   const hasExtension = name.includes(".") && namesakes.some(({ folded }) => endsInNames(folded, name));
   const written = hasExtension ? given : `${given}.md`;
   const wanted = foldName(written);
-  const ownFolder = foldName(joinPath(folder, ""));
-  const rank = ({ folded }: File) => (folded === wanted ? 0 : folded.startsWith(ownFolder) ? 1 : 2);
   const order = (a: File, b: File) =>
-    rank(a) - rank(b) ||
     a.folded.length - b.folded.length ||
     // Of names that differ only in case, as Linux allows, the one spelled as in the link.
     Number(b.path.endsWith(written)) - Number(a.path.endsWith(written)) ||
     (a.path < b.path ? -1 : 1);
-  let best: File | undefined;
-  for (const file of namesakes) {
-    const fits = isRooted ? file.folded === wanted : endsInNames(file.folded, wanted);
-    if (fits && (!best || order(file, best) < 0)) best = file;
-  }
-  return best;
+  const fromTop = namesakes.filter(({ folded }) => folded === wanted);
+  if (isRooted || fromTop.length > 0) return fromTop.sort(order).slice(0, 1);
+  return namesakes.filter(({ folded }) => endsInNames(folded, wanted)).sort(order);
 }
 
 export function isRelative(linkPath: string): boolean {
