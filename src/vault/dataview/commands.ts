@@ -1,17 +1,18 @@
 import { VaultError } from "../errors.js";
-import { compare, groupedBy } from "./compare.js";
+import { compare } from "./compare.js";
 import { evaluate } from "./evaluate.js";
+import type { NoteEntry } from "./library.js";
 import type { Run } from "./run.js";
 import { type Command, type Named, positionIn } from "./syntax.js";
 import { type Fields, fieldsOf, isTruthy, Mismatch, typeOf, type Value, withField } from "./values.js";
 
 export interface Row {
-  /** A link to its note, or its group's key. */
+  /** Its note's path, or its group's key. */
   id: Value;
   fields: Fields;
   /** The rows of a group. */
   members?: Row[];
-  task?: { path: string; line: number };
+  task?: { note: NoteEntry; line: number };
 }
 
 /** Rows that were left out because an expression did not suit their values, and the first reason. */
@@ -83,20 +84,27 @@ export class Commands {
       run.budget.makeItems(keys.length);
       return { row, values: keys.map(({ expression }) => evaluate(expression, row.fields, run)) };
     });
-    keyed.sort((a, b) => {
+    const sorted = await run.budget.sorted(keyed, (a, b) => {
       for (let at = 0; at < keys.length; at++) {
         const order = compare(a.values[at] as Value, b.values[at] as Value, run.budget);
         if (order !== 0) return keys[at]?.isDescending ? -order : order;
       }
       return 0;
     });
-    return keyed.map(({ row }) => row);
+    return sorted.map(({ row }) => row);
   }
 
   private async group(rows: Row[], { name, expression }: Named): Promise<Row[]> {
-    const keyed = await this.map(rows, (row): [Value, Row] => [evaluate(expression, row.fields, this.run), row]);
-    return groupedBy(keyed, this.run.budget).map(([key, members]) => {
-      this.run.budget.allocate(2 * ROW_BYTES);
+    const { budget } = this.run;
+    const keyed = await this.map(rows, (row) => ({ row, key: evaluate(expression, row.fields, this.run) }));
+    const groups: { key: Value; members: Row[] }[] = [];
+    await budget.forEach(await budget.sorted(keyed, (a, b) => compare(a.key, b.key, budget)), ({ row, key }) => {
+      const last = groups.at(-1);
+      if (last && compare(last.key, key, budget) === 0) last.members.push(row);
+      else groups.push({ key, members: [row] });
+    });
+    return this.map(groups, ({ key, members }) => {
+      budget.allocate(2 * ROW_BYTES);
       const fields = fieldsOf(Object.entries({ key, rows: members.map((member) => member.fields) }));
       return { id: key, fields: withField(fields, name, key), members };
     });

@@ -36,17 +36,6 @@ export function isEqual(a: Value, b: Value, budget: Budget): boolean {
   return a === b;
 }
 
-/** Each distinct key, in order, with its items in the order in which they came. */
-export function groupedBy<Item>(keyed: [Value, Item][], budget: Budget): [Value, Item[]][] {
-  const groups: [Value, Item[]][] = [];
-  for (const [key, item] of keyed.toSorted(([a], [b]) => compare(a, b, budget))) {
-    const last = groups.at(-1);
-    if (last && compare(last[0], key, budget) === 0) last[1].push(item);
-    else groups.push([key, [item]]);
-  }
-  return groups;
-}
-
 function compareLists(a: Value[], b: Value[], budget: Budget): number {
   for (let at = 0; at < a.length && at < b.length; at++) {
     const order = compare(a[at] as Value, b[at] as Value, budget);

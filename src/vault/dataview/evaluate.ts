@@ -4,9 +4,10 @@ import type { Builtin } from "./functions/define.js";
 import { index, operate } from "./operators.js";
 import type { Run } from "./run.js";
 import type { Expression } from "./syntax.js";
-import { type Fields, fieldsOf, isTruthy, Link, Mismatch, typeOf, type Value, withField } from "./values.js";
+import { Fields, fieldsOf, isTruthy, Link, Mismatch, typeOf, type Value, withField } from "./values.js";
 
 const MAX_CALL_DEPTH = 64;
+const IGNORE_ORDER = new Set(["length", "contains", "icontains", "econtains"]);
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
@@ -25,7 +26,10 @@ function valueFor(expression: Expression, row: Fields, run: Run): Value {
     case "constant":
       return expression.value;
     case "fixed":
-      if (!run.fixed.has(expression)) run.fixed.set(expression, evaluate(expression.inner, row, run));
+      if (!run.fixed.has(expression)) {
+        run.fixed.set(expression, evaluate(expression.inner, row, run));
+        run.budget.keep();
+      }
       return run.fixed.get(expression) as Value;
     case "link":
       run.budget.makeItems(2);
@@ -76,11 +80,19 @@ function callBuiltin({ name, args }: Of<"builtin">, row: Fields, run: Run): Valu
     // Likewise, choice() works out only the branch that it takes.
     const [condition = null] = values;
     const isUnused = name === "choice" && !Array.isArray(condition) && values.length === (isTruthy(condition) ? 2 : 1);
-    values.push(isUnused ? null : evaluate(argument, row, run));
+    if (values.length === 0 && IGNORE_ORDER.has(name)) values.push(inAnyOrder(argument, row, run));
+    else values.push(isUnused ? null : evaluate(argument, row, run));
   }
   const result = builtin.call(values, run);
   if (result === undefined) throw new Mismatch(`Cannot work out ${name}(${values.map(typeOf).join(", ")})`);
   return result;
+}
+
+/** The index knows where a note's links lead, but not their labels or which are embeds, which go last. */
+function inAnyOrder(list: Expression, row: Fields, run: Run): Value {
+  const isOutlinks = list.kind === "index" && list.key.kind === "constant" && list.key.value === "outlinks";
+  const holder = isOutlinks && list.holder.kind === "name" ? evaluate(list.holder, row, run) : null;
+  return (holder instanceof Fields && holder.bareOutlinks?.()) || evaluate(list, row, run);
 }
 
 function lambda({ parameters, body }: Of<"lambda">, row: Fields, run: Run): Value {

@@ -6,6 +6,7 @@ import type { Budget } from "./budget.js";
 import { type Cell, toCells } from "./cells.js";
 import { Commands, type Row, type Skipped } from "./commands.js";
 import { evaluate } from "./evaluate.js";
+import { canFail } from "./failures.js";
 import type { Library, NoteEntry } from "./library.js";
 import { Page } from "./page.js";
 import { parseQuery } from "./parse-query.js";
@@ -73,26 +74,29 @@ async function answer(request: QueryRequest, library: Library, budget: Budget): 
   const commands = new Commands(request.query, run);
 
   const isOfTasks = query.type === "task";
-  const { notes, notFound } = notesFrom(query.source, library, run);
+  const { notes, notFound } = await notesFrom(query.source, library, run);
   let rows: Row[] = [];
   await budget.forEach(notes, (note) => {
     const page = pageAt(note.path, note) as Page;
-    if (!isOfTasks) rows.push({ id: linkToFile(note.path), fields: page.fields });
+    if (!isOfTasks) rows.push({ id: note.path, fields: page.fields });
     else for (const place of page.taskPlaces()) rows.push(taskRow(page, place));
     budget.holdRows(rows.length);
   });
   for (const command of query.commands) rows = await commands.apply(command, rows);
-  const lines = isOfTasks ? taskLines(rows, []) : await commands.map(rows, (row) => line(query, row, run));
+  const lineOf = (row: Row) => line(query, row, run);
+  // A row on which a column fails is not counted. If none can, only the rows that are shown are worked out.
+  const lines = isOfTasks ? taskLines(rows, []) : canFail(query) ? await commands.map(rows, lineOf) : rows;
 
   const shown: QueryAnswer["rows"] = [];
   let chars = 0;
-  for (const { values, task } of lines.slice(offset, offset + limit)) {
-    if (chars > request.maxChars) break;
+  await budget.forEach<Line | Row>(lines.slice(offset, offset + limit), (one) => {
+    if (chars > request.maxChars) return;
+    const { values, task } = "values" in one ? one : lineOf(one);
     const row = toCells(values, run);
-    const checkbox = task && library.checkboxAt(task.path, task.line);
-    shown.push({ cells: row.cells, isCut: row.isCut, task: checkbox && { path: task.path, checkbox } });
+    const checkbox = task && library.checkboxAt(task.note, task.line);
+    shown.push({ cells: row.cells, isCut: row.isCut, task: checkbox && { path: task.note.path, checkbox } });
     chars += row.chars;
-  }
+  });
   const { skipped } = commands;
   return { headers: headersOf(query), isOfTasks, rows: shown, total: lines.length, skipped, notFound };
 }
@@ -100,7 +104,7 @@ async function answer(request: QueryRequest, library: Library, budget: Budget): 
 /** A task has its note's fields too. */
 function taskRow(page: Page, place: number): Row {
   const own = page.itemAt(place);
-  const task = { path: page.note.path, line: own.get("line") as number };
+  const task = { note: page.note, line: own.get("line") as number };
   return { id: null, fields: layered(page.fields, own), task };
 }
 
@@ -111,7 +115,7 @@ function line({ type, showsId, columns }: Query, row: Row, run: Run): Line {
     if (type !== "calendar" || value === null || value instanceof DateTime) return value;
     throw new Mismatch(`CALENDAR takes a date but has ${typeOf(value)}`, expression.at);
   });
-  return { values: showsId ? [row.id, ...values] : values };
+  return { values: showsId ? [row.members ? row.id : linkToFile(row.id as string), ...values] : values };
 }
 
 /** One for each task, after the keys of the groups that it is in. */

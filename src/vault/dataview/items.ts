@@ -1,4 +1,5 @@
 import { DateTime } from "luxon";
+import { normalized } from "../../base/unicode.js";
 import type { LinkMaker } from "./literals.js";
 import type { Item } from "./note-parts.js";
 import { Fields, fieldsOf, keepingObjects, linkToFile, type Value } from "./values.js";
@@ -43,7 +44,7 @@ const IMPLICIT = new Map(
     created: dateUnder("created", "ctime", "cday"),
     start: dateUnder("start"),
     scheduled: dateUnder("scheduled"),
-    path: ({ path }) => path,
+    path: ({ path }) => normalized(path),
     line: ({ item }) => item.line,
     lineCount: ({ item }) => item.lastLine - item.line + 1,
     section,

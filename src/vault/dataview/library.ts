@@ -18,8 +18,13 @@ export interface Library {
   /** With this tag, which has no `#`, or one nested in it. */
   tagged(tag: string): NoteEntry[];
   hasCheckboxes(path: string): boolean;
-  checkboxAt(path: string, line: number): Checkbox | undefined;
+  /** None if the note has changed since it was listed. */
+  checkboxAt(note: NoteEntry, line: number): Checkbox | undefined;
   read<Name extends keyof NoteParts>(note: NoteEntry, part: Name): NoteParts[Name];
+  /** False if the note is known, without being read, to have no field of this name in this part. */
+  mayHave(note: NoteEntry, part: "properties" | "inline", name: string): boolean;
+  /** Only the paths and fragments of its links. */
+  targetsIn(path: string): { path: string; fragment: string | undefined }[];
   /** The file that a link leads to from `source`. */
   follow(linkPath: string, source: string): string | undefined;
   /** The notes that link to a file, or that hold this broken link. */

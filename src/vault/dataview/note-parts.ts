@@ -1,11 +1,12 @@
 import { inlineFields } from "../note/fields.js";
-import { findBodyLine, listProperty, readProperties } from "../note/frontmatter.js";
+import { findBodyLine, listProperty, type Properties, readProperties } from "../note/frontmatter.js";
 import { isTagName } from "../note/inline.js";
 import { lineAt, lineText, splitLines } from "../note/lines.js";
 import { findLinks, type Link } from "../note/links.js";
 import { type ListItem, type ParsedNote, parseNote } from "../note/parse.js";
 import { findInlineTags } from "../note/tags.js";
-import { linkFragment } from "./literals.js";
+import { foldName } from "../paths.js";
+import { linkFragment, TAG } from "./literals.js";
 import type { WrittenLink } from "./values.js";
 
 export type WrittenField = [key: string, value: string];
@@ -31,11 +32,22 @@ export interface Item {
 
 /** What queries read of a note, as JSON that depends on its text alone. Most queries need one part, or none. */
 export interface NoteParts {
-  fields: { properties: Record<string, unknown>; inline: WrittenField[] };
-  mentions: { tags: string[]; links: WrittenLink[] };
+  properties: Properties;
+  inline: WrittenField[];
+  tags: string[];
+  links: WrittenLink[];
   items: Item[];
 }
 
+/** A note in the index. Its line breaks are `\n`. */
+export interface StoredNote {
+  frontmatter(): string;
+  text(): string;
+  /** The tags in its body, folded; `undefined` if the index may not hold them all. */
+  inlineTags(): string[] | undefined;
+}
+
+const TAG_LIKE = new RegExp(TAG.source, "g");
 const ITEM_START = /^[\s>]*([-*+]|\d{1,9}[.)])\s*/;
 const SHORTHAND = /([📅📆🗓✅➕🛫⏳⌛])\ufe0f?\s{0,9}(\d{4}-\d\d-\d\d)/gu;
 const SHORTHAND_KEYS: Record<string, string> = {
@@ -46,32 +58,40 @@ const SHORTHAND_KEYS: Record<string, string> = {
   "⌛": "scheduled",
 };
 
-export const PART_READERS: { [Name in keyof NoteParts]: (text: string) => NoteParts[Name] } = {
-  fields(text) {
-    if (!text.includes("::") && text.search(SHORTHAND) < 0) {
-      const lines = splitLines(text.slice(0, frontmatterEnd(text)));
-      return { properties: readProperties(lines, findBodyLine(lines)), inline: [] };
-    }
+/** The fields that an emoji can stand for. */
+export const SHORTHAND_NAMES = new Set(["due", ...Object.values(SHORTHAND_KEYS)]);
+
+export const PART_READERS: { [Name in keyof NoteParts]: (stored: StoredNote) => NoteParts[Name] } = {
+  properties(stored) {
+    const lines = splitLines(stored.frontmatter());
+    return readProperties(lines, findBodyLine(lines));
+  },
+
+  inline(stored) {
+    const text = stored.text();
+    if (!text.includes("::") && text.search(SHORTHAND) < 0) return [];
     const note = parseNote(text);
     const items = outline(note);
     const outsideItems = shareOutFields(note, items);
     // A task's fields are its own. Those of other list items are also the note's, and Dataview lists them first.
     const inItems = items.flatMap(({ status, fields = [] }) => (status === undefined ? fields : []));
-    return { properties: note.properties, inline: inItems.concat(outsideItems) };
+    return inItems.concat(outsideItems);
   },
 
-  mentions(text) {
-    const note = parseNote(text);
-    const listed = [...listProperty(note.properties, "tag"), ...listProperty(note.properties, "tags")]
+  tags(stored) {
+    const properties = PART_READERS.properties(stored);
+    const listed = [...listProperty(properties, "tag"), ...listProperty(properties, "tags")]
       .flatMap((tags) => tags.split(/[\s,]+/))
       .map((tag) => tag.replace(/^#/, ""))
       .filter(isTagName);
-    const tags = new Set([...findInlineTags(note).map(({ name }) => name), ...listed]);
-    return { tags: [...tags].map((tag) => `#${tag}`), links: linksOf(note).map(writtenLink) };
+    const inline = spelledInOrder(stored) ?? findInlineTags(parseNote(stored.text())).map(({ name }) => name);
+    return [...new Set([...inline, ...listed])].map((tag) => `#${tag}`);
   },
 
-  items(text) {
-    const note = parseNote(text);
+  links: (stored) => linksOf(parseNote(stored.text())).map(writtenLink),
+
+  items(stored) {
+    const note = parseNote(stored.text());
     const items = outline(note);
     if (items.length === 0) return items;
     const itemAt = itemsByLine(items);
@@ -102,10 +122,22 @@ function shareOutFields(note: ParsedNote, items: Item[]): WrittenField[] {
   return rest;
 }
 
-/** Spares splitting a long note into lines. The text's line breaks are `\n`. */
-function frontmatterEnd(text: string): number {
-  const fence = text.startsWith("---") ? /\n---[ \t]*(?:\n|$)/.exec(text) : null;
-  return fence ? fence.index + fence[0].length : 0;
+/**
+ * The index has a note's tags, but not their order or all their spellings. The text gives those without a parse, unless
+ * they depend on which of the look-alikes are tags and which stand in code or links.
+ */
+function spelledInOrder(stored: StoredNote): string[] | undefined {
+  const known = stored.inlineTags();
+  if (!known?.length) return known;
+  const folded = new Set(known);
+  const found: string[] = [];
+  for (const match of stored.text().match(TAG_LIKE) ?? []) {
+    const name = match.slice(1);
+    // The underscore may close an emphasis.
+    if (name.endsWith("_")) return undefined;
+    if (name !== found.at(-1) && folded.has(foldName(name))) found.push(name);
+  }
+  return found.length === folded.size && new Set(found.map(foldName)).size === folded.size ? found : undefined;
 }
 
 function addTo<Key extends "fields" | "tags" | "links" | "children">(
@@ -125,12 +157,12 @@ function linksOf(note: ParsedNote): Link[] {
 
 function writtenLink({ path, fragment, label, isEmbed }: Link): WrittenLink {
   const display = label ?? [path, ...(fragment?.split("#") ?? [])].filter(Boolean).join(" > ");
-  return {
-    path,
-    fragment: fragment && linkFragment(fragment.split("#")[0] as string),
-    display,
-    isEmbed: isEmbed || undefined,
-  };
+  return { path, fragment: firstFragment(fragment), display, isEmbed: isEmbed || undefined };
+}
+
+/** Dataview keeps only the first heading of `Note#Heading#Subheading`. */
+export function firstFragment(fragment: string | undefined): string | undefined {
+  return fragment && linkFragment(fragment.split("#")[0] as string);
 }
 
 function itemsByLine(items: Item[]): Map<number, Item> {

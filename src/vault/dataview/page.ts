@@ -1,16 +1,15 @@
 import { DateTime } from "luxon";
 import { normalized } from "../../base/unicode.js";
-import { folderOf } from "../links/resolve.js";
 import { listProperty } from "../note/frontmatter.js";
-import { foldersAbove, noteTitle } from "../paths.js";
+import { folderOf, foldersAbove, noteTitle } from "../paths.js";
 import type { Budget } from "./budget.js";
 import { itemFields } from "./items.js";
 import type { Library, NoteEntry } from "./library.js";
 import { inlineValue, type LinkMaker, propertyValue } from "./literals.js";
-import type { Item, NoteParts } from "./note-parts.js";
+import { firstFragment, type Item, type NoteParts } from "./note-parts.js";
 import { dayIn } from "./time.js";
-import { computedFields, Fields, Link, linkToFile, type Value } from "./values.js";
-import { writtenFields } from "./written-fields.js";
+import { Fields, keepingObjects, Link, linkToFile, type Value } from "./values.js";
+import { type Written, writtenFields } from "./written-fields.js";
 
 /** What the pages of one query share. */
 export interface Shelf {
@@ -38,7 +37,9 @@ export class Page {
     this.fields = new Fields(get, () => [...new Set(["file", ...this.written().keys()])], note.path);
   }
 
-  readonly makeLink: LinkMaker = (link) => new Link(link, (path) => this.shelf.library.follow(path, this.note.path));
+  get makeLink(): LinkMaker {
+    return (link) => new Link(link, (path) => this.shelf.library.follow(path, this.note.path));
+  }
 
   part<Name extends keyof NoteParts>(name: Name): NoteParts[Name] {
     this.parts ??= {};
@@ -47,15 +48,22 @@ export class Page {
   }
 
   written(): Fields {
-    if (this.own) return this.own;
-    const { properties, inline } = this.part("fields");
+    this.own ??= writtenFields((name) => this.writtenFor(name), this.shelf);
+    return this.own;
+  }
+
+  /** Reads only the parts that may have the name. */
+  private writtenFor(name: string | undefined): Written {
+    const isNeeded = (part: "properties" | "inline") =>
+      name === undefined || this.parts?.[part] || this.shelf.library.mayHave(this.note, part, name);
+    const properties = isNeeded("properties") ? this.part("properties") : {};
+    const inline = isNeeded("inline") ? this.part("inline") : [];
     const keys = Object.keys(properties);
     const valueAt = (at: number) =>
       at < keys.length
         ? propertyValue(properties[keys[at] as string], this.makeLink)
         : inlineValue(inline[at - keys.length]?.[1] as string, this.makeLink);
-    this.own = writtenFields(keys.concat(inline.map(([key]) => key)), valueAt, this.shelf);
-    return this.own;
+    return { keys: inline.length > 0 ? keys.concat(inline.map(([key]) => key)) : keys, valueAt };
   }
 
   /** The places of its tasks among its list items. */
@@ -71,7 +79,7 @@ export class Page {
   }
 
   private placeItem(all: Item[], place: number): Fields {
-    this.shelf.budget.allocate(ITEM_BYTES);
+    this.shelf.budget.keep(ITEM_BYTES);
     const item = all[place] as Item;
     const valueAt = (at: number) => inlineValue(item.fields?.[at]?.[1] as string, this.makeLink);
     const keys = item.fields?.map(([key]) => key);
@@ -79,17 +87,29 @@ export class Page {
       item,
       page: this,
       path: this.note.path,
-      written: keys && writtenFields(keys, valueAt, this.shelf),
+      written: keys && writtenFields(() => ({ keys, valueAt }), this.shelf),
     });
   }
 
   private fileFields(): Fields {
-    this.file ??= computedFields(FILE_FIELDS, this, `${this.note.path}\n`);
+    if (this.file) return this.file;
+    const get = keepingObjects((key) => FILE_FIELDS.get(key)?.(this));
+    const keys = () => [...FILE_FIELDS.keys()].filter((key) => key !== "day" || get(key) !== undefined);
+    this.file = new Fields(get, keys, `${this.note.path}\n`, () => this.bareOutlinks());
     return this.file;
+  }
+
+  private bareOutlinks(): Link[] {
+    const { makeLink, shelf } = this;
+    const targets = shelf.library.targetsIn(this.note.path);
+    shelf.budget.step(targets.length);
+    return targets.map(({ path, fragment }) =>
+      makeLink({ path: normalized(path), fragment: firstFragment(fragment && normalized(fragment)) }),
+    );
   }
 }
 
-const instant = (milliseconds: number) => DateTime.fromMillis(Math.floor(milliseconds));
+const instant = (milliseconds: number) => DateTime.fromMillis(milliseconds);
 const dayOf = (milliseconds: number) => instant(new Date(milliseconds).setHours(0, 0, 0, 0));
 
 const FILE_FIELDS = new Map(
@@ -106,12 +126,12 @@ const FILE_FIELDS = new Map(
     mday: ({ note }) => dayOf(note.modified),
     day: (page) => dateField(page) ?? dayIn(noteTitle(page.note.path)),
     starred: ({ note, shelf }) => shelf.bookmarked.has(normalized(note.path)),
-    tags: (page) => [...new Set(page.part("mentions").tags.flatMap(withParentTags))],
-    etags: (page) => page.part("mentions").tags,
-    aliases: (page) => aliasesIn(page.part("fields").properties),
-    frontmatter: (page) => propertyValue(page.part("fields").properties),
+    tags: (page) => [...new Set(page.part("tags").flatMap(withParentTags))],
+    etags: (page) => page.part("tags"),
+    aliases: (page) => aliasesIn(page.part("properties")),
+    frontmatter: (page) => propertyValue(page.part("properties")),
     inlinks: ({ note, shelf }) => shelf.library.linkingTo(note.path).map((path) => linkToFile(path)),
-    outlinks: (page) => page.part("mentions").links.map(page.makeLink),
+    outlinks: (page) => page.part("links").map(page.makeLink),
     tasks: (page) => page.taskPlaces().map((place) => page.itemAt(place)),
     lists: (page) => page.part("items").map((_, place) => page.itemAt(place)),
   }),

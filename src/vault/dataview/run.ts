@@ -15,7 +15,7 @@ export interface Run {
   pageAt(path: string): Fields | undefined;
   /** The values of expressions that are the same for every row. */
   fixed: Map<Expression, Value>;
-  differences: Map<string, Duration>;
+  differences: Map<string, Duration | null>;
   /** How many lambdas are being called within one another. */
   depth: number;
 }

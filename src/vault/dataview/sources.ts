@@ -4,25 +4,25 @@ import type { Run } from "./run.js";
 import type { Source } from "./syntax.js";
 
 /** The notes that FROM names, in order of path. */
-export function notesFrom(source: Source | undefined, library: Library, run: Run) {
+export async function notesFrom(source: Source | undefined, library: Library, run: Run) {
   const notFound: string[] = [];
   let everything: NoteEntry[] | undefined;
   const all = () => (everything ??= library.under(""));
   const notesAt = (paths: string[]) => paths.flatMap((path) => library.at(path) ?? []);
 
-  function among(notes: NoteEntry[], other: Source, isWanted: boolean): NoteEntry[] {
+  async function among(notes: NoteEntry[], other: Source, isWanted: boolean): Promise<NoteEntry[]> {
     if (other.kind === "not") return among(notes, other.operand, !isWanted);
-    const paths = new Set(select(other).map(({ path }) => path));
+    const paths = new Set((await select(other)).map(({ path }) => path));
     return notes.filter(({ path }) => paths.has(path) === isWanted);
   }
 
-  function select(part: Source): NoteEntry[] {
-    const notes = find(part);
-    run.budget.step(notes.length);
+  async function select(part: Source): Promise<NoteEntry[]> {
+    const notes = await find(part);
+    await run.budget.giveWay();
     return notes;
   }
 
-  function find(part: Source): NoteEntry[] {
+  async function find(part: Source): Promise<NoteEntry[]> {
     switch (part.kind) {
       case "tag":
         return library.tagged(part.name);
@@ -41,11 +41,14 @@ export function notesFrom(source: Source | undefined, library: Library, run: Run
       case "not":
         return among(all(), part.operand, false);
       case "and":
-        return among(select(part.left), part.right, true);
-      case "or":
-        return [...new Map([part.left, part.right].flatMap(select).map((note) => [note.path, note])).values()];
+        return among(await select(part.left), part.right, true);
+      case "or": {
+        const left = await select(part.left);
+        const paths = new Set(left.map(({ path }) => path));
+        return left.concat((await select(part.right)).filter(({ path }) => !paths.has(path)));
+      }
     }
   }
 
-  return { notes: (source ? select(source) : all()).toSorted((a, b) => (a.path < b.path ? -1 : 1)), notFound };
+  return { notes: (source ? await select(source) : all()).toSorted((a, b) => (a.path < b.path ? -1 : 1)), notFound };
 }

@@ -16,7 +16,10 @@ const SPELLINGS: [DurationUnit, string][] = [
 ];
 const UNIT_BY_SPELLING = new Map(SPELLINGS.flatMap(([unit, all]) => all.split(" ").map((one) => [one, unit])));
 const MAX_CHARS = 200;
-const MAX_MILLISECONDS = 1e25;
+const MAX_AMOUNT = 1e25;
+const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
+
+const zoneNames = new Map<string, string>();
 
 const CLOCK = String.raw`T(\d\d)(?::(\d\d)(?::(\d\d)(?:\.(\d{3}))?)?)?(Z|[+-]\d\d?(?::\d\d)?|\[[\w/+-]{1,40}\])?`;
 const DATE = new RegExp(String.raw`^(\d{4})-(\d\d)(?:-(\d\d)(?:${CLOCK})?)?$`);
@@ -28,14 +31,26 @@ export function readDate(text: string): DateTime | undefined {
   if (!found) return undefined;
   const [year, month, day, hour, minute, second, millisecond] = found.slice(1, 8).map((part) => part && Number(part));
   const parts = { year, month, day, hour, minute, second, millisecond } as Record<string, number | undefined>;
-  const date = DateTime.fromObject(parts, { zone: zoneOf(found[8]) });
-  return date.isValid ? date : undefined;
+  const zone = zoneOf(found[8]);
+  const date = zone === null ? undefined : DateTime.fromObject(parts, { zone });
+  return date?.isValid ? date : undefined;
 }
 
 function zoneOf(written: string | undefined) {
   if (written === undefined) return undefined;
   if (written === "Z") return FixedOffsetZone.utcInstance;
-  return written.startsWith("[") ? written.slice(1, -1) : `UTC${written}`;
+  return written.startsWith("[") ? zoneNamed(written.slice(1, -1).toLowerCase()) : `UTC${written}`;
+}
+
+/** Its usual spelling, since Luxon keeps a formatter for each one that it meets. Null if there is no such zone. */
+function zoneNamed(timeZone: string): string | null {
+  try {
+    const name = zoneNames.get(timeZone) ?? new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+    zoneNames.set(timeZone, name);
+    return name;
+  } catch {
+    return null;
+  }
 }
 
 /** The day in a name such as `2021-04-18 Meeting` or `20210418`. */
@@ -71,26 +86,36 @@ export function balanced(duration: Duration): Duration {
   return duration.shiftTo(...UNITS).normalize();
 }
 
-/** Working one out is slow and many notes share a day, so those already `known` are used again. */
-export function timeBetween(earlier: DateTime, later: DateTime, known: Map<string, Duration>): Duration {
-  const key = `${earlier.toMillis()} ${earlier.offset} ${later.toMillis()} ${later.offset}`;
-  const duration = known.get(key) ?? balanced(later.diff(earlier, [...UNITS]));
-  known.set(key, duration);
-  return duration;
+/** The calendar's part of a difference is slow to work out, so what is `known` for two days is used again. */
+export function timeBetween(a: DateTime, b: DateTime, known: Map<string, Duration | null>): Duration {
+  const sign = a <= b ? 1 : -1;
+  const [earlier, later] = sign > 0 ? [a, b] : [b, a];
+  const [from, to] = [earlier, later].map((date) => date.toMillis() + date.offset * MINUTE) as [number, number];
+  const rest = (to - from) % DAY;
+  const key = `${Math.floor(from / DAY)} ${Math.floor((to - from) / DAY)} ${sign} ${later.zone.type === "system" || later.zone.name}`;
+  const exactly = () => balanced(b.diff(a, [...UNITS]));
+  if (rest < 0 || !earlier.zone.equals(later.zone)) return exactly();
+  if (!known.has(key)) {
+    const isSteady = [-3, 3].every((days) => later.zone.offset(later.toMillis() + days * DAY) === later.offset);
+    known.set(key, isSteady ? exactly() : null);
+  }
+  const [hours, minutes, seconds] = [rest / HOUR, (rest % HOUR) / MINUTE, (rest % MINUTE) / 1000].map(
+    (amount) => sign * Math.floor(amount),
+  );
+  return known.get(key)?.set({ hours, minutes, seconds, milliseconds: sign * (rest % 1000) }) ?? exactly();
 }
 
 export function scaled(duration: Duration, factor: number): Duration {
-  checkLength(duration.toMillis() * factor);
-  return balanced(duration.mapUnits((amount) => amount * factor));
+  return balanced(duration.mapUnits((amount) => checked(amount * factor)));
 }
 
 export function summed(a: Duration, b: Duration): Duration {
-  checkLength(a.toMillis() + b.toMillis());
-  return balanced(a.plus(b));
+  return balanced(a.plus(b).mapUnits(checked));
 }
 
-function checkLength(milliseconds: number): void {
-  if (!(Math.abs(milliseconds) < MAX_MILLISECONDS)) throw new Mismatch("The duration is out of range");
+function checked(amount: number): number {
+  if (Math.abs(amount) < MAX_AMOUNT) return amount;
+  throw new Mismatch("The duration is out of range");
 }
 
 export function validDate(date: DateTime): DateTime {

@@ -72,6 +72,8 @@ export class Fields {
     readonly keys: () => string[],
     /** Tells notes and list items apart without reading them. */
     readonly identity?: string,
+    /** For a note's `file`: its `outlinks` without labels and in any order, which takes no reading. */
+    readonly bareOutlinks?: () => Link[],
   ) {}
 
   entries(): [string, Value][] {
@@ -85,16 +87,6 @@ export function fieldsOf(entries: [string, Value][]): Fields {
     (key) => values.get(key),
     () => [...values.keys()],
   );
-}
-
-/** Fields that are worked out from `subject` when first read. One whose getter gives `undefined` is absent. */
-export function computedFields<Subject>(
-  getters: Map<string, (subject: Subject) => Value | undefined>,
-  subject: Subject,
-  identity?: string,
-): Fields {
-  const get = keepingObjects((key) => getters.get(key)?.(subject));
-  return new Fields(get, () => [...getters.keys()].filter((key) => get(key) !== undefined), identity);
 }
 
 /** Remembers lists, dates and the like. Working out a small value again costs less than a map for each note. */

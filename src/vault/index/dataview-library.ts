@@ -7,6 +7,7 @@ import { foldName, isNotePath } from "../paths.js";
 import type { Checkbox } from "../tasks/checkboxes.js";
 import { allOf, atOrUnder, type Condition, condition, inArea } from "./conditions.js";
 import { statementsOf } from "./database.js";
+import { fieldFinder } from "./dataview-fields.js";
 import { partKeeper } from "./dataview-parts.js";
 import type { LinkGraph } from "./link-graph.js";
 import type { LinkQueries } from "./link-queries.js";
@@ -19,6 +20,7 @@ const WITH_LISTED_TAG = `
 export function queryRunner(db: Database, links: LinkQueries) {
   const statement = statementsOf(db);
   const readerFor = partKeeper(db);
+  const finderFor = fieldFinder(db);
 
   function libraryFor(area: Area, budget: Budget): Library {
     const visible = inArea(area);
@@ -28,13 +30,12 @@ export function queryRunner(db: Database, links: LinkQueries) {
 
     function notesWhere(wanted: Condition): NoteEntry[] {
       const { sql, values } = allOf([wanted, visible]);
-      // Rows come faster as arrays than as objects.
-      return statement<[string, number, number, number, string | null]>(
-        `SELECT path, created, modified, size, revision FROM notes WHERE type = 'note' AND ${sql}`,
-      )
-        .raw()
-        .all(values)
-        .map(([path, created, modified, size, revision]) => ({ path, created, modified, size, revision }));
+      // Rows cross into JavaScript faster as one JSON text.
+      const json = statement<string>(`
+        SELECT json_group_array(json_array(path, CAST(created AS INTEGER), CAST(modified AS INTEGER), size, revision))
+        FROM notes WHERE type = 'note' AND ${sql}`);
+      const rows: [string, number, number, number, string | null][] = JSON.parse(json.pluck().get(values) as string);
+      return rows.map(([path, created, modified, size, revision]) => ({ path, created, modified, size, revision }));
     }
 
     return {
@@ -55,11 +56,17 @@ export function queryRunner(db: Database, links: LinkQueries) {
         );
         return withCheckboxes.has(path);
       },
-      checkboxAt: (path, line) =>
+      checkboxAt: ({ path, revision }, line) =>
         statement<Checkbox>(`
           SELECT line, raw, occurrence, twins FROM tasks
-          WHERE note_id = (SELECT id FROM notes WHERE path = ?) AND line = ?`).get(path, line),
+          WHERE note_id = (SELECT id FROM notes WHERE path = ? AND revision = ?) AND line = ?`).get(
+          path,
+          revision,
+          line,
+        ),
       read: readerFor(budget),
+      mayHave: finderFor(),
+      targetsIn: (path) => graph().at(path)?.targets ?? [],
       follow: (linkPath, source) => graph().follow(linkPath, source),
       linkingTo: (path) => notePaths(linkingTo(graph(), path)),
       linkedFrom(path) {

@@ -8,7 +8,7 @@ import { MAX_HEADINGS } from "../search/searched-note.js";
 
 /** Of a tag, a key or a value. */
 const MAX_CHARS = 1000;
-const MAX_TAGS = 10_000;
+export const MAX_TAGS = 10_000;
 const MAX_FIELDS = 10_000;
 const MAX_ALIASES = 100;
 

@@ -1,4 +1,4 @@
-import { compare, groupedBy, isEqual } from "../compare.js";
+import { compare, isEqual } from "../compare.js";
 import { index } from "../operators.js";
 import type { Run } from "../run.js";
 import { joined, toText } from "../text.js";
@@ -34,8 +34,9 @@ export const COLLECTIONS = {
     return Array.isArray(value) ? counted(value, run).toReversed() : value;
   }),
   unique: define(["array"], ([items], run) => {
-    const keyed = counted(items, run).map((item): [Value, Value] => [item, item]);
-    return groupedBy(keyed, run.budget).map(([key]) => key);
+    const order = (a: Value, b: Value) => compare(a, b, run.budget);
+    const sorted = counted(items, run).toSorted(order);
+    return sorted.filter((item, at) => at === 0 || order(sorted[at - 1] as Value, item) !== 0);
   }),
   nonnull: variadic((args, run) => counted(valuesIn(args, run), run).filter((item) => item !== null)),
   firstvalue: define(["array"], ([items]) => items.find((item) => item !== null) ?? null),

@@ -1,4 +1,4 @@
-import { DateTime, Duration } from "luxon";
+import { DateTime, Duration, IANAZone } from "luxon";
 import { sha256 } from "../../../base/secrets.js";
 import { index } from "../operators.js";
 import type { Run } from "../run.js";
@@ -7,7 +7,8 @@ import { readDate, readDuration, relativeDate, validDate } from "../time.js";
 import { ExternalLink, fieldsOf, isTruthy, Link, Mismatch, remembered, typeOf, type Value } from "../values.js";
 import { define, variadic } from "./define.js";
 
-const MAX_FORMAT_CHARS = 200;
+export const MAX_FORMAT_CHARS = 200;
+const ZONE_BYTES = 40_000;
 
 const list = variadic((items, run) => {
   run.budget.makeItems(items.length);
@@ -100,6 +101,11 @@ function formattedDate(text: string, format: string, run: Run): DateTime {
   // Luxon reads by a regular expression, in which each run of a token's letters may take more or fewer digits.
   const isSimple = (checked(format, run).match(/([a-z])\1*/gi)?.length ?? 0) <= 16 && text.length <= MAX_FORMAT_CHARS;
   run.budget.step(100);
+  if (format.includes("z")) {
+    // Luxon keeps a formatter for each spelling of a zone that it meets.
+    IANAZone.resetCache();
+    run.budget.allocate(ZONE_BYTES);
+  }
   try {
     const date = isSimple ? DateTime.fromFormat(text, format) : undefined;
     if (date?.isValid) return date;
