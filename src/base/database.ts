@@ -1,15 +1,31 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { errorCode, errorMessage, SetupError } from "./errors.js";
 import { packagePath } from "./package.js";
 import { ensurePrivateFile, placePrivateFile } from "./private-files.js";
+import { shellWord } from "./shell-word.js";
 
 export type Database = Sqlite.Database;
 
 const BUSY_TIMEOUT_MS = 10_000;
 /** Checking reads the whole file at every start. In a larger one, damage shows as an error when it is met. */
 const MAX_CHECKED_BYTES = 32 * 1024 * 1024;
+
+/** Its native part fits one major version of Node, and is missing if npm skipped install scripts. */
+export function requireSqlite(): void {
+  try {
+    new Sqlite(":memory:").close();
+  } catch (cause) {
+    const folder = dirname(createRequire(import.meta.url).resolve("better-sqlite3/package.json"));
+    // Unlike npm rebuild, this runs the script whatever npm's settings say about dependencies' scripts.
+    const command = `npm run install --prefix ${shellWord(folder)}`;
+    throw new SetupError(`SQLite is not built for this Node (${process.version}). Build it with: ${command}`, {
+      cause,
+    });
+  }
+}
 
 /** Opens a private SQLite file that other processes may be opening at the same moment. */
 export function openSharedDatabase(file: string): Database {
@@ -30,6 +46,7 @@ export function openSharedDatabase(file: string): Database {
 
 /** Opens a database whose commits survive a power cut, at the newest version in `migrations/<name>`. */
 export function openDurableDatabase(file: string, name: "oauth" | "history"): Database {
+  requireSqlite();
   let db: Database | undefined;
   try {
     // SQLite takes an empty file for a new database. Ours gets its name with its first page, so empty means damaged.

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import type { Logger } from "pino";
 import { offersOf } from "../actions/catalog.js";
-import { webUrls } from "../actions/note-urls.js";
+import { tagVaults, webUrls } from "../actions/note-urls.js";
 import { actionPipeline } from "../actions/pipeline/pipeline.js";
 import { errorCode, SetupError } from "../base/errors.js";
 import { drain } from "../http/drain.js";
@@ -11,6 +11,7 @@ import { openServedCore, storePathOf } from "./core.js";
 import { indexProgress } from "./progress.js";
 import { publicUrlOf } from "./settings/addresses.js";
 import { ensureAdminSecret } from "./settings/admin-secret.js";
+import { ensureLinkKey } from "./settings/link-key.js";
 import type { Settings } from "./settings/schema.js";
 import { checkAnswering, checkReachable, type NamedVault } from "./settings/vaults.js";
 
@@ -47,13 +48,14 @@ export async function startFacade(settings: Settings, named: NamedVault[], log: 
     };
     const oauth = openAuthorizationServer(oauthSettings, log, seams);
     closers.push(() => oauth.close());
-    const callsPerMinute = settings.CHATGPT_FACADE_RATE_LIMIT;
-    const offers = await offersOf(settings.CHATGPT_FACADE_TOOLSETS);
-    const pipeline = actionPipeline({ ...core, ...offers, scopes, noteUrl: webUrls(publicUrl), callsPerMinute });
+    const { CHATGPT_FACADE_RATE_LIMIT: callsPerMinute, CHATGPT_FACADE_TOOLSETS: toolsets } = settings;
+    const taggedVaults = tagVaults(core.vaults.within().list, ensureLinkKey(settings.VAULTGATE_STATE_DIR));
+    const noteUrl = webUrls(publicUrl, taggedVaults);
+    const pipeline = actionPipeline({ ...core, ...(await offersOf(toolsets)), scopes, noteUrl, callsPerMinute });
     const allowedOrigins = settings.MCP_ALLOWED_ORIGINS;
     // This loads while the index threads start.
     const { buildApp } = await import("../http/app.js");
-    const app = await buildApp({ ...core, pipeline, oauth, publicUrl, allowedOrigins }, log);
+    const app = await buildApp({ ...core, pipeline, oauth, publicUrl, taggedVaults, toolsets, allowedOrigins }, log);
     closers.push(() => drain(app));
     await app.ready();
     await app.listen(address).catch((error) => refuseAddress(error, address));

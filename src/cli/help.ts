@@ -1,5 +1,3 @@
-import { SETUP_HELP } from "./setup/help.js";
-
 const USAGE = `Usage: vaultgate <command>
 
   setup             Choose vaults, publish them, and get the steps for ChatGPT and Claude.
@@ -7,7 +5,7 @@ const USAGE = `Usage: vaultgate <command>
   service           Keep the facade running in the background: install, status, restart, uninstall.
   funnel            Publish the facade through Tailscale Funnel: on, off, status.
 
-  serve [--demo]    Run the facade. With --demo and no vault set, serve a copy of the demo vault.
+  serve [--demo]    Run the facade in this terminal. With --demo and no vault set, serve a copy of the demo vault.
   mcp [--http]      Serve programs on this computer: over stdio, or over HTTP behind MCP_AUTH_KEY.
   login             Sign in to the facade and print an access token, for curl.
 
@@ -17,14 +15,29 @@ const USAGE = `Usage: vaultgate <command>
   vaults            Show whether the vaults are open, or settle a closed one.
   secret            Show or rotate the admin secret.
 
-vaultgate <command> --help says more.
+The facade is the server that ChatGPT and Claude connect to. vaultgate <command> --help says more.
 Settings come from the environment, then from .env in this folder, then from what setup saved.`;
 
 const JSON_AND_IDS = "--json prints JSON. An id may be cut to its first 4 characters, as long as they are unique.";
 
 const PAGES = new Map(
   Object.entries({
-    setup: SETUP_HELP,
+    setup: `Usage: vaultgate setup [options]
+
+Asks what to share with ChatGPT and Claude, saves the answers, and says how to connect. Run it again to change them.
+An option answers its question. Without a terminal it asks nothing, keeps earlier answers and publishes nothing.
+
+  --vault <vault>       A vault's folder, or its name in Obsidian. Repeat it for several; the first is the default.
+  --access <level>      read (the default), add (also create notes, add text, manage tasks) or edit (also rewrite).
+  --hide <folder>       A folder that no client may see. Repeat it for several, or give none.
+  --public-url <url>    The HTTPS address, or none. Default: this computer's Tailscale name.
+  --funnel              Publish through Tailscale Funnel. --no-funnel leaves Funnel as it is.
+  --autostart           Run in the background, now and at each login. --no-autostart leaves the service as it is.
+  --client <name>       Print only this local client's configuration: claude-desktop, claude-code, codex, cursor,
+                        vscode, gemini, zed, opencode, or none.
+  --defaults            Ask nothing, even in a terminal.
+
+Example: vaultgate setup --vault ~/Notes --access add --hide Journal --funnel --autostart`,
 
     doctor: `Usage: vaultgate doctor [--json] [--timeout <seconds>]
 

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { parseArgs } from "node:util";
@@ -9,10 +10,12 @@ import { READ, SCOPES, type Scope, WRITE } from "../base/scopes.js";
 import { DECLINE_REFRESH, LOGIN_NAME } from "../oauth/own-commands.js";
 import { scopeNamed, shortScope } from "../owner/scope-names.js";
 import { visible } from "../owner/visible.js";
+import { storePathOf } from "./core.js";
 import { approveLocally, beginSignIn, httpOptions, type OwnerApproval, type Send } from "./oauth-client.js";
 import { localUrlOf, publicUrlOf } from "./settings/addresses.js";
 import { knownAdminSecret } from "./settings/admin-secret.js";
 import type { Settings } from "./settings/schema.js";
+import { createWitness } from "./witness.js";
 
 const REQUEST_TIMEOUT_MS = 15_000;
 const APPROVAL_MINUTES = 5;
@@ -33,9 +36,19 @@ export async function run(args: string[], settings: Settings): Promise<void> {
   const own = publicUrlOf(settings);
   const url = values.url?.replace(/(\/mcp)?\/*$/, "") ?? own;
   const adminSecret = url === own && !values.browser ? knownAdminSecret(settings) : undefined;
-  const owner = adminSecret === undefined ? undefined : { adminSecret, localUrl: localUrlOf(settings) };
+  const owner = adminSecret
+    ? { adminSecret, localUrl: localUrlOf(settings), isOurs: () => isOurs(settings) }
+    : undefined;
   const scopes = values.scope?.match(/[^\s,]+/g) ?? undefined;
   console.log(await login({ url, scopes, owner, tell: console.error }));
+}
+
+/** While the facade is stopped, any program may take its port. */
+async function isOurs(settings: Settings): Promise<boolean> {
+  // A facade in a container shares the settings with this command, but not the database.
+  if (!existsSync(storePathOf(settings))) return settings.CHATGPT_FACADE_ADMIN_SECRET !== undefined;
+  const witness = createWitness(settings);
+  return witness.isSeenAt({ url: localUrlOf(settings), send }).finally(witness.remove);
 }
 
 /** Signs in as any other client does, and gives the access token. */
@@ -110,6 +123,6 @@ function explain(error: unknown): string {
     return `it does not answer as a Vaultgate facade does (${error.message}). Check the URL.`;
   }
   if (error instanceof TypeError && error.cause)
-    return `it cannot be reached (${errorCode(error.cause) ?? errorMessage(error.cause)}). Is the facade running?`;
+    return `it cannot be reached (${errorCode(error.cause) ?? errorMessage(error.cause)}). Start it with vaultgate serve.`;
   return errorMessage(error);
 }

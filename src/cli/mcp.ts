@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { openLocal } from "./local/open.js";
 import { createLogger, stopSignal } from "./process.js";
@@ -6,7 +7,14 @@ import type { Variables } from "./settings/sources.js";
 
 export async function run(args: string[], settings: Settings, variables: Variables): Promise<void> {
   const { values } = parseArgs({ args, options: { http: { type: "boolean" } } });
-  await (values.http || settings.MCP_TRANSPORT_TYPE === "http" ? overHttp : overStdio)(settings, variables);
+  await (values.http || isSetToHttp(settings) ? overHttp : overStdio)(settings, variables);
+}
+
+/** A client that starts us on a pipe wants stdio. The `.env` of whichever project it has open must not open a port. */
+function isSetToHttp({ MCP_TRANSPORT_TYPE }: Settings): boolean {
+  if (MCP_TRANSPORT_TYPE !== "http") return false;
+  const input = fstatSync(process.stdin.fd);
+  return Boolean(process.env.MCP_TRANSPORT_TYPE?.trim()) || !(input.isFIFO() || input.isSocket());
 }
 
 /** Serves the program that started this one, until it hangs up. It runs as the owner, so it needs no sign-in. */

@@ -16,6 +16,8 @@ export interface SignInTerms {
 export interface OwnerApproval {
   localUrl: string;
   adminSecret: string;
+  /** Proves that the facade is what answers at `localUrl`. Absent where that is known already. */
+  isOurs?(): Promise<boolean>;
 }
 
 export function httpOptions(issuer: string, send: Send) {
@@ -87,13 +89,14 @@ export function consentForm(page: URL, fields: [name: string, value: string][]):
 
 /** Sends the consent form, and gives where it redirects to. */
 export async function approveLocally(page: URL, terms: SignInTerms, owner: OwnerApproval, send: Send): Promise<URL> {
-  const { localUrl, adminSecret } = owner;
+  const { localUrl, adminSecret, isOurs = async () => true } = owner;
   const isSameFacade = await showsConsent(localUrl, page, terms.name, send).catch((error) => {
     if (errorCode(error.cause) !== "ECONNREFUSED") throw error;
   });
-  if (!isSameFacade)
+  if (!isSameFacade || !(await isOurs()))
     throw new SetupError(
-      `it is not the facade at ${localUrl}, so the admin secret was not sent. Check the public URL.`,
+      `it is not the facade that these settings describe, at ${localUrl}, so the admin secret was not sent. ` +
+        "Check the public URL, or use --browser.",
     );
   const scopes = terms.scopes.map((scope): [string, string] => ["scope", scope]);
   const form = consentForm(page, [["admin_secret", adminSecret], ["decision", "approve"], ...scopes]);

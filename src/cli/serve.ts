@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { isLoopbackHost } from "../base/loopback.js";
 import { READ, WRITE } from "../base/scopes.js";
-import { placeOf } from "../vault/vaults.js";
+import { NEEDS_ADDRESS } from "../owner/words.js";
 import { startFacade } from "./facade.js";
 import { consoleUrlOf } from "./owner/console-url.js";
 import { createLogger, stopSignal } from "./process.js";
@@ -10,6 +10,7 @@ import { adminSecretSource } from "./settings/admin-secret.js";
 import type { Settings } from "./settings/schema.js";
 import type { Variables } from "./settings/sources.js";
 import { demoVault, type NamedVault, namedVaults, requireVaults } from "./settings/vaults.js";
+import { runningSummary } from "./summary.js";
 
 /** Serves until a signal stops it. The summary goes to standard output and the log to standard error. */
 export async function run(args: string[], settings: Settings, variables: Variables): Promise<void> {
@@ -30,15 +31,14 @@ export async function run(args: string[], settings: Settings, variables: Variabl
 function summary(settings: Settings, vaults: NamedVault[], publicUrl: string, isDemo: boolean): string {
   const isLocal = isLoopbackHost(new URL(publicUrl).hostname);
   return [
-    "Vaultgate is running.",
-    ...vaults.map((vault) => `  Vault         ${placeOf(vault)}${vaults.length > 1 ? ` (${vault.id})` : ""}`),
-    `  Allows        ${settings.CHATGPT_FACADE_SCOPES.join(", ")}`,
-    `  Connect to    ${publicUrl}/mcp`,
-    `  OpenAPI       ${publicUrl}/openapi.json`,
-    `  Health        ${localUrlOf(settings)}/health`,
-    `  Console       ${consoleUrlOf(settings)}`,
-    `  Admin secret  in ${adminSecretSource(settings)}`,
+    ...runningSummary(settings, vaults, settings.CHATGPT_FACADE_SCOPES, [
+      ["Connect to", `${publicUrl}/mcp`],
+      ["OpenAPI", `${publicUrl}/openapi.json`],
+      ["Health", `${localUrlOf(settings)}/health`],
+      ["Console", consoleUrlOf(settings)],
+      ["Admin secret", `in ${adminSecretSource(settings)}; vaultgate secret prints it`],
+    ]),
     ...(isDemo ? ["No vault is set, so this is a copy of the demo vault. For yours, run vaultgate setup."] : []),
-    ...(isLocal ? ["Hosted ChatGPT and Claude need a public HTTPS address: run vaultgate setup."] : []),
+    ...(isLocal ? [NEEDS_ADDRESS] : []),
   ].join("\n");
 }

@@ -1,5 +1,5 @@
 import type { FastifyBaseLogger, FastifyInstance } from "fastify";
-import { USUAL_PATHS } from "../base/routes.js";
+import { prefixOf, USUAL_PATHS } from "../base/routes.js";
 import { actionRoutes } from "./actions.js";
 import { ownerRoutes } from "./admin/routes.js";
 import { baseApp, healthRoute } from "./base-app.js";
@@ -18,7 +18,7 @@ const CLIENT_ENDPOINT = /^\/(mcp|token|register|revoke|chatgpt\/actions)(\/|$)/;
 
 /** Builds the facade's HTTP server without listening. */
 export async function buildApp(facade: Facade, logger: FastifyBaseLogger): Promise<FastifyInstance> {
-  const prefix = new URL(facade.publicUrl).pathname.replace(/\/$/, "");
+  const prefix = prefixOf(facade.publicUrl);
   const app = baseApp(logger, `${facade.publicUrl}/mcp`);
   const origins = [new URL(facade.publicUrl).origin, ...HOSTED_ASSISTANTS, ...facade.allowedOrigins];
   await guardOrigins(app, origins, (path) => audienceOf(path, prefix));

@@ -1,6 +1,8 @@
+import type { TaggedVaults } from "../actions/note-urls.js";
 import type { Pipeline } from "../actions/pipeline/pipeline.js";
 import type { AuditLog } from "../audit/log.js";
 import type { Limits } from "../base/limits.js";
+import type { Toolset } from "../base/toolsets.js";
 import type { AuthorizationServer } from "../oauth/server.js";
 import type { Vaults } from "../vault/vaults.js";
 
@@ -14,5 +16,7 @@ export interface Facade {
   audit: AuditLog;
   /** With no trailing slash. The only source of published URLs. */
   publicUrl: string;
+  taggedVaults: TaggedVaults;
+  toolsets: readonly Toolset[];
   allowedOrigins: readonly string[];
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { packagePath } from "../base/package.js";
+import { prefixOf } from "../base/routes.js";
 import { ASSERTION_ALGORITHMS } from "./assertions.js";
 import { AUTH_METHODS } from "./client-metadata.js";
 import type { OAuthSettings } from "./context.js";
@@ -14,7 +15,7 @@ export function resourceMetadataUrl(publicUrl: string, resourcePath: ResourcePat
 
 /** The discovery documents by path, at every address where some client looks for them. */
 export function discoveryDocuments({ publicUrl, scopes }: OAuthSettings): Map<string, object> {
-  const prefix = new URL(publicUrl).pathname.replace(/\/$/, "");
+  const prefix = prefixOf(publicUrl);
   const values = { publicUrl, scopes, authMethods: [...AUTH_METHODS.keys()], algorithms: ASSERTION_ALGORITHMS };
   const server = fillTemplate("oauth-authorization-server", values);
   // No ID token is ever issued, but the MCP clients refuse this document without OpenID's required fields.

@@ -18,6 +18,9 @@ export function limitFacts({ vaults, read, write, hidden }: Limits): [string, st
   return Object.entries(lists).flatMap(([label, list]) => (list ? [[label, list] as [string, string[]]] : []));
 }
 
+export const NEEDS_ADDRESS =
+  "ChatGPT and Claude need a public HTTPS address: set up Tailscale or a proxy, then run vaultgate setup.";
+
 export const DAMAGED = "Its stored limits are damaged, so it reaches no vault. Set them again.";
 export const widerWarning = ({ host }: GrantRecord): string => `Reaches more than another connection from ${host}.`;
 

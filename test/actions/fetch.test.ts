@@ -1,6 +1,6 @@
 import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { connected } from "../support/caller.js";
+import { connected, openUrl } from "../support/caller.js";
 import { setClock } from "../support/clock.js";
 
 const FARM = "---\ntags: [farm]\n---\n# Farm\n\n## Hens\n\nSix of them. ^count\n\n## Geese\n\nTwo.\n";
@@ -14,7 +14,7 @@ test("a note comes as stored, in the shape that research clients expect", async 
     id: "Yard/Farm (old).md",
     title: "Farm (old)",
     text: FARM,
-    url: `${url}/open/default/Yard/Farm%20%28old%29.md`,
+    url: openUrl(url, "Yard/Farm%20%28old%29.md"),
     metadata: { modified: expect.any(String) },
     data: { filePath: "Yard/Farm (old).md", revision: expect.stringMatching(/^[0-9a-f]{16}$/), truncated: false },
   });

@@ -1,6 +1,6 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { connected } from "../support/caller.js";
+import { connected, openUrl } from "../support/caller.js";
 import { diskTest, ON_DISK } from "../support/stores.js";
 import { makeVault } from "../support/vault.js";
 
@@ -76,7 +76,7 @@ test("ids and refs carry their vault", async () => {
   const first = await ok("search", { query: "budget", vault: "*", limit: 1 });
   const second = await found("budget", { vault: "*", cursor: first.data.nextCursor });
   expect([first.results[0].id, ...second]).toEqual(await found("budget", { vault: "*" }));
-  expect(await ok("fetch", { id: "work:Plan.md" })).toMatchObject({ vault: "work", url: `${url}/open/work/Plan.md` });
+  expect(await ok("fetch", { id: "work:Plan.md" })).toMatchObject({ vault: "work", url: openUrl(url, "Plan.md") });
   const [{ taskRef }] = (await ok("task_query", { vault: "WORK" })).data.tasks;
   const homeRef = taskRef.replace("work:", "");
   await refused("invalid_input", "update_task", { taskRefs: [taskRef, homeRef], status: "completed" });

@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { connected, type Json } from "../support/caller.js";
+import { connected, type Json, openUrl } from "../support/caller.js";
 
 const NOTES = {
   "Garden/Quince.md": "---\ntags: [fruit/tree]\nstatus: active\naliases: [Cydonia]\n---\nIt flowers in May. 🌱\n",
@@ -16,7 +16,7 @@ test("a whole question finds the note that answers it, with the passage and a li
   expect(results[0]).toEqual({
     id: "Kitchen.md",
     title: "Kitchen",
-    url: `${url}/open/default/Kitchen.md`,
+    url: openUrl(url, "Kitchen.md"),
     snippet: "Jam needs sugar. The quince jam sets in an hour.",
   });
   expect(data).toEqual({ total: 3 });

@@ -9,6 +9,7 @@ import type { Check } from "../../src/cli/doctor/checks.js";
 import { doctor } from "../../src/cli/doctor/doctor.js";
 import { vaultgate } from "../support/command.js";
 import { ADMIN_SECRET, type FacadeOptions, freePort, planFacade, startFacade } from "../support/facade.js";
+import { enter } from "../support/in-process.js";
 import { signIn } from "../support/oauth.js";
 import { serve, startProxy, type Tampering } from "../support/proxy.js";
 import { NAME, serving, standInTailscale } from "../support/stand-ins.js";
@@ -23,12 +24,10 @@ interface SetUp extends FacadeOptions {
   host?: string;
   tampering?: Tampering;
   mounts?(origin: string): Record<string, string>;
-  /** What doctor is run with, and the server was not. */
-  changed?: Record<string, string>;
 }
 
 /** A facade behind a proxy, in a world where the public name leads to that proxy and no other name to anything. */
-async function published({ host = SITE, prefix = "", tampering, mounts, changed, ...options }: SetUp = {}) {
+async function published({ host = SITE, prefix = "", tampering, mounts, ...options }: SetUp = {}) {
   const env = { CHATGPT_FACADE_PUBLIC_URL: `https://${host}${prefix}`, ...options.env };
   const plan = await planFacade({ files: { "Note.md": "Some notes.\n" }, ...options, env });
   const facade = await startFacade({ ...plan, env });
@@ -37,6 +36,8 @@ async function published({ host = SITE, prefix = "", tampering, mounts, changed,
     overheard: "",
   };
   const agent = new Agent({
+    // The proxy may be another by the next request.
+    pipelining: 0,
     connect({ hostname, port }, done) {
       if (![host, "127.0.0.1"].includes(hostname)) return done(new Error(`${hostname} was dialled`), null);
       const socket = connect(+(hostname === host ? new URL(world.publicOrigin).port : port), "127.0.0.1");
@@ -48,19 +49,12 @@ async function published({ host = SITE, prefix = "", tampering, mounts, changed,
       socket.once("connect", () => done(null, socket)).once("error", (error) => done(error, null));
     },
   });
-  const [usual, cwd, home, tailscale] = [getGlobalDispatcher(), process.cwd(), temporaryFolder(), standInTailscale()];
+  const [usual, home, tailscale] = [getGlobalDispatcher(), temporaryFolder(), standInTailscale()];
   // Quicker than the stand-in, where Tailscale has no part.
   if (host !== NAME) writeFileSync(join(tailscale.folder, "tailscale"), "#!/bin/sh\nexit 1\n");
   setGlobalDispatcher(agent);
-  process.chdir(home);
   dns.address = "8.8.8.8";
-  for (const name of Object.keys(process.env))
-    if (/^(OBSIDIAN|VAULTGATE|CHATGPT|MCP)_/.test(name)) vi.stubEnv(name, "");
-  for (const [name, value] of Object.entries({ ...plan.variables, ...tailscale.env, HOME: home, ...changed }))
-    vi.stubEnv(name, value);
   onTestFinished(() => {
-    vi.unstubAllEnvs();
-    process.chdir(cwd);
     setGlobalDispatcher(usual);
     return agent.destroy();
   });
@@ -72,11 +66,15 @@ async function published({ host = SITE, prefix = "", tampering, mounts, changed,
     return counts;
   }
 
-  /** Whatever is broken, it leaves nothing behind, and the secret stays on this machine. */
-  async function examine({ seconds = 10, interruption = new AbortController().signal } = {}) {
+  /**
+   * `changed` is what doctor is run with, and the server was not. Whatever is broken, it leaves nothing behind, and the
+   * secret stays on this machine.
+   */
+  async function examine({ seconds = 10, interruption = new AbortController().signal, changed = {} } = {}) {
+    const leave = enter(home, { ...plan.variables, ...tailscale.env, HOME: home, ...changed });
     const [before, checks] = [stored(), [] as Check[]];
     world.overheard = "";
-    await doctor((check) => checks.push(check), { seconds, interruption });
+    await doctor((check) => checks.push(check), { seconds, interruption }).finally(leave);
     expect([stored(), world.overheard.includes(ADMIN_SECRET)]).toEqual([before, false]);
     const told = (wanted: string) =>
       checks
@@ -84,7 +82,7 @@ async function published({ host = SITE, prefix = "", tampering, mounts, changed,
         .map(({ name, problems }) => `${name}: ${problems.flatMap(({ cause, fix }) => [cause, fix]).join(" ")}`);
     return { checks, failed: told("failed"), warned: told("warning") };
   }
-  return { ...facade, ...tailscale, world, examine };
+  return { ...facade, ...tailscale, home, world, examine };
 }
 
 const only = (pattern: RegExp) => [expect.stringMatching(pattern)];
@@ -127,7 +125,7 @@ describe.skipIf(process.platform === "win32")("doctor", () => {
     expect([await use(), await status.json()]).toMatchObject([200, { stops: [] }]);
   });
 
-  test.each<[string, Tampering, RegExp]>([
+  const PROXIES: [fault: string, Tampering, RegExp][] = [
     [
       "drops the challenge",
       { reply: ({ headers }) => delete headers["www-authenticate"] },
@@ -184,8 +182,14 @@ describe.skipIf(process.platform === "win32")("doctor", () => {
       /^Admin routes.*audit.recent is open.*X-Forwarded-For/,
     ],
     ["passes any Host on, and adds nothing", dropping(FORWARDING), /^Admin routes.*Host: localhost/],
-  ])("finds a proxy that %s", async (_, tampering, expected) => {
-    expect((await (await published({ tampering })).examine()).failed).toEqual(only(expected));
+  ];
+
+  test("finds each way in which a proxy goes wrong", async () => {
+    const { examine, world, origin } = await published();
+    for (const [fault, tampering, expected] of PROXIES) {
+      world.publicOrigin = await startProxy({ "": origin }, tampering);
+      expect.soft((await examine()).failed, `a proxy that ${fault}`).toEqual(only(expected));
+    }
   });
 
   test("under a prefix, names the discovery paths that have no mount", async () => {
@@ -208,8 +212,8 @@ describe.skipIf(process.platform === "win32")("doctor", () => {
       heard.push(`${method} ${headers.authorization}`);
       reply.end(JSON.stringify({ issuer: `https://${SITE}` }));
     });
-    const { examine } = await published({ changed: { CHATGPT_FACADE_PORT: new URL(program).port } });
-    expect([(await examine()).failed, heard]).toEqual([
+    const { examine } = await published();
+    expect([(await examine({ changed: { CHATGPT_FACADE_PORT: new URL(program).port } })).failed, heard]).toEqual([
       only(/^Server.*another database/),
       ["GET undefined", "GET undefined"],
     ]);
@@ -237,28 +241,47 @@ describe.skipIf(process.platform === "win32")("doctor", () => {
     expect((await examine()).failed).toEqual(only(/^Funnel: Funnel is off.*vaultgate funnel on/));
     setTailscale({ config: serving({ "/": { Proxy: origin }, "/x": { Proxy: "http://127.0.0.1:3010" } }, "public") });
     expect((await examine()).failed).toEqual(only(/private server.*tailscale serve --https=443 --set-path=\/x off/));
+    const plugin = `http://127.0.0.1:${await freePort()}`;
+    setTailscale({ config: serving({ "/": { Proxy: origin }, "/x": { Proxy: plugin } }, "public") });
+    expect((await examine({ changed: { OBSIDIAN_BASE_URL: plugin } })).failed).toEqual(
+      only(/REST plugin uses that port/),
+    );
     setTailscale({ backend: "NeedsLogin" });
     dns.address = "100.101.102.103";
     expect(await examine()).toMatchObject({ failed: only(/tailscale up/), warned: only(/private address 100.101/) });
   });
 
-  test.each([
+  const CHANGES: [Record<string, string>, RegExp][] = [
+    [{ CHATGPT_FACADE_TOOLSETS: "all" }, /^Server.*another CHATGPT_FACADE_TOOLSETS/],
     [{ CHATGPT_FACADE_PUBLIC_URL: "https://new.example.com" }, /^Server.*another public URL.*Restart/],
     [{ CHATGPT_FACADE_ADMIN_SECRET: "another-secret-0123456789" }, /^Server.*another admin secret/],
     [{ CHATGPT_FACADE_SCOPES: "obsidian:read" }, /^Server.*another CHATGPT_FACADE_SCOPES/],
     [{ VAULTGATE_HIDDEN_FOLDERS: "Private" }, /^Server.*another VAULTGATE_HIDDEN_FOLDERS/],
     [{ CHATGPT_FACADE_PORT: "x" }, /^Settings: CHATGPT_FACADE_PORT has to be/],
-  ])("finds that %j is not what the server runs with", async (changed, expected) => {
-    const { examine } = await published({ changed, files: { "Private/Diary.md": "" } });
-    expect((await examine()).failed).toEqual(only(expected));
+  ];
+
+  test("finds each setting that is not what the server runs with", async () => {
+    const { examine } = await published({ files: { "Private/Diary.md": "" } });
+    for (const [changed, expected] of CHANGES) expect.soft((await examine({ changed })).failed).toEqual(only(expected));
   });
 
   test("warns of a short grace, a plugin that is away, and a sign-in that failed", async () => {
     const plugin = { OBSIDIAN_API_KEY: "key", OBSIDIAN_BASE_URL: `http://127.0.0.1:${await freePort()}` };
-    const { examine, url } = await published({ changed: { ...plugin, CHATGPT_FACADE_REFRESH_GRACE_SECONDS: "0" } });
+    const { examine, url } = await published();
+    const changed = { ...plugin, CHATGPT_FACADE_REFRESH_GRACE_SECONDS: "0" };
     await fetch(`${url}/authorize?client_id=typed-by-hand`);
     const warned = [/^Settings.*GRACE_SECONDS is only 0/, /^REST plugin: default/, /^Other sign-ins.*not registered/];
-    expect(await examine()).toMatchObject({ failed: [], warned: warned.flatMap(only) });
+    expect(await examine({ changed })).toMatchObject({ failed: [], warned: warned.flatMap(only) });
+  });
+
+  test("warns of any kind of secret in a .env that others can read", async () => {
+    const { examine, home, stop } = await published();
+    await stop();
+    for (const line of ["MCP_AUTH_KEY=a", "KOBSIDIAN_HTTP_BEARER_TOKEN=a", 'OTHER=[{"apiKey":"a"}]']) {
+      writeFileSync(join(home, ".env"), line);
+      chmodSync(join(home, ".env"), 0o644);
+      expect((await examine()).warned, line).toEqual(only(/^State folder.*chmod 600/));
+    }
   });
 
   test("finds an open state folder, a hidden folder that moved, and a server that has stopped", async () => {

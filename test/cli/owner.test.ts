@@ -170,7 +170,7 @@ describe("the owner's commands", { timeout: 180_000 }, () => {
     const [home, port] = [temporaryFolder(), await freePort()];
     for (const args of [["grants"], ["audit"], ["undo", "abcd"], ["vaults"], ["secret"], ["secret", "rotate"]])
       expect(await vaultgate(args, { CHATGPT_FACADE_PORT: `${port}` }, home).ended).toEqual(
-        failure("the server's .env"),
+        failure("Run vaultgate serve first"),
       );
     expect(readdirSync(home)).toEqual([]);
   });

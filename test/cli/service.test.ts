@@ -1,6 +1,5 @@
-import { execFile, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import {
-  cpSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -11,31 +10,50 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { packagePath } from "../../src/base/package.js";
+import * as service from "../../src/cli/service/command.js";
+import { planLaunch } from "../../src/cli/service/launch.js";
 import { launchd } from "../../src/cli/service/launchd.js";
 import { latestOutcome, ROTATE_AT_BYTES, rotatingLog, STARTING } from "../../src/cli/service/log.js";
 import { systemd } from "../../src/cli/service/systemd.js";
+import * as setup from "../../src/cli/setup/command.js";
+import { readJson } from "../support/caller.js";
 import { vaultgate } from "../support/command.js";
 import { ADMIN_SECRET, freePort } from "../support/facade.js";
+import { enter, runHere } from "../support/in-process.js";
 import { standIns } from "../support/stand-ins.js";
 import { makeVault, temporaryFolder } from "../support/vault.js";
 
+const installed = vi.hoisted(() => ({ entry: "" }));
+vi.mock("../../src/base/package.js", async (original) => {
+  const real = await original<typeof import("../../src/base/package.js")>();
+  return { ...real, packagePath: (path: string) => (path === MAIN && installed.entry) || real.packagePath(path) };
+});
+// The real one keeps the home folder that it found on loading, which is this machine's.
+vi.mock("env-paths", () => ({ default: () => ({ log: join(`${process.env.HOME}`, "logs") }) }));
+
+const MAIN = "dist/cli/main.js";
 const ODD = `a b %h $HOME \${HOME} $$ & <x> "q" 'r' ; é`;
 const FILES = { linux: ".config/systemd/user/vaultgate.service", darwin: "Library/LaunchAgents/local.vaultgate.plist" };
+const isLinux = process.platform === "linux";
 const has = (program: string) => !spawnSync(program, ["--version"]).error;
 
-/** A computer whose every path is awkward, with its own copy of Vaultgate, and a link to Node as Homebrew makes. */
+/** A computer whose every path is awkward, Vaultgate's own too, with a link to Node as Homebrew makes. */
 async function computer(platform: keyof typeof FILES, { state = {}, installedIn = "lib" } = {}) {
   const managers = standIns("service-stand-in.mjs", ["systemctl", "loginctl", "launchctl", "tailscale"]);
   writeFileSync(managers.stateFile, JSON.stringify(state));
   const home = join(temporaryFolder(), ODD);
   const [copy, bin, project] = [join(home, installedIn), join(home, "bin\\n"), join(home, "project")];
   for (const folder of [copy, bin, project]) mkdirSync(folder, { recursive: true });
-  for (const name of ["dist", "package.json"]) cpSync(packagePath(name), join(copy, name), { recursive: true });
-  for (const name of ["node_modules", "migrations", ".well-known-templates"])
-    symlinkSync(packagePath(name), join(copy, name));
+  symlinkSync(packagePath(MAIN), join(copy, "main.js"));
+  installed.entry = join(copy, "main.js");
+  const realPlatform = process.platform;
+  Object.defineProperty(process, "platform", { value: platform });
+  onTestFinished(() => {
+    installed.entry = "";
+    Object.defineProperty(process, "platform", { value: realPlatform });
+  });
   symlinkSync(process.execPath, join(bin, "node"));
 
   const [port, vault] = [await freePort(), makeVault({ "Note.md": "" })];
@@ -50,20 +68,10 @@ async function computer(platform: keyof typeof FILES, { state = {}, installedIn 
     }
   });
 
-  // The watcher picks its native library by the platform, so it loads first.
-  const pretence = `require("@parcel/watcher"); Object.defineProperty(process, "platform", { value: "${platform}" });`;
-  writeFileSync(join(copy, "platform.cjs"), pretence);
   const env = { ...managers.env, PATH: `${managers.folder}:${bin}`, HOME: home, VAULTGATE_STATE_DIR: "~/state" };
-  async function run(args: string, more = {}, cwd = project) {
-    const command = ["--require", join(copy, "platform.cjs"), join(copy, "dist/cli/main.js"), ...args.split(" ")];
-    const {
-      code = 0,
-      stdout,
-      stderr,
-    } = await promisify(execFile)(process.execPath, command, {
-      cwd,
-      env: { ...env, ...more },
-    }).catch((error) => error);
+  async function run(line: string, more = {}, cwd = project) {
+    const [name, ...args] = line.split(" ");
+    const { code, stdout, stderr } = await runHere(name === "setup" ? setup : service, args, { ...env, ...more }, cwd);
     return { code, said: stdout + stderr };
   }
   const isUp = () =>
@@ -71,7 +79,7 @@ async function computer(platform: keyof typeof FILES, { state = {}, installedIn 
       ({ ok }) => ok,
       () => false,
     );
-  return { home, bin, project, vault, port, run, isUp, manager, file: join(home, FILES[platform]) };
+  return { home, bin, project, vault, port, env, run, isUp, manager, file: join(home, FILES[platform]) };
 }
 
 const said = (code: number, text: string) => ({ code, said: expect.stringContaining(text) });
@@ -109,28 +117,37 @@ describe.skipIf(process.platform === "win32")("the service", () => {
   });
 
   test("a start that fails says why, also while the settings are invalid, and a restart mends it", async () => {
-    const { run, vault, project, home } = await computer("linux", { state: { deniesLinger: true } });
+    const { run, vault, project, home, env } = await computer("linux", { state: { deniesLinger: true } });
     rmSync(vault.root, { recursive: true });
-    const installed = await run("service install");
-    expect(installed).toEqual(said(1, `tries again every 15 seconds. The vault ${vault.root} does not exist.`));
-    expect(installed.said).toContain("sudo loginctl enable-linger");
+    const first = await run("service install");
+    expect(first).toEqual(said(1, `tries again every 15 seconds. The vault ${vault.root} does not exist.`));
+    expect(first.said).toContain("sudo loginctl enable-linger");
     const { said: report } = await run("service status", { CHATGPT_FACADE_PORT: "x" });
     expect(report).toMatch(/last start failed. The vault .* does not exist.*CHATGPT_FACADE_PORT has to be/s);
 
     mkdirSync(vault.root);
     expect(await run("service restart", {}, home)).toEqual(said(0, "is running"));
-    expect(await run("doctor")).toEqual(said(0, "WARN  Service         running"));
+    if (isLinux)
+      expect((await vaultgate(["doctor"], env, project).ended).stdout).toContain("WARN  Service         running");
     const elsewhere = await run("service install", { VAULTGATE_STATE_DIR: saved(home, vault.root) }, home);
     expect(elsewhere).toEqual(said(1, `The installed service reads ${project}/.env.`));
   });
 
-  test("setup can install it, and status tells a start that hangs from one that was killed", async () => {
-    const { run, home, vault, port, isUp, manager } = await computer("darwin");
+  test("setup installs it and restarts it when an answer changes, and status tells a start that hangs from one that was killed", async () => {
+    const { run, home, vault, port, manager } = await computer("darwin");
     mkdirSync(join(home, "state"), { mode: 0o700 });
     writeFileSync(join(home, "state/settings.json"), JSON.stringify({ CHATGPT_FACADE_PORT: port }));
     symlinkSync(vault.root, join(home, "vault"));
-    const setup = await run("setup --vault vault --public-url https://notes.example.com --autostart", {}, home);
-    expect([setup, await isUp()]).toEqual([said(0, "running in the background"), true]);
+    const scopes = async () =>
+      (await fetch(`http://127.0.0.1:${port}/.well-known/oauth-protected-resource`).then(readJson)).scopes_supported;
+    const first = await run("setup --vault vault --access add --public-url https://a.example --autostart", {}, home);
+    expect([first, await scopes()]).toEqual([
+      said(0, "running in the background"),
+      ["obsidian:read", "obsidian:write"],
+    ]);
+    const { pid } = manager();
+    expect([(await run("setup", {}, home)).code, manager().pid]).toEqual([0, pid]);
+    expect([(await run("setup --access read", {}, home)).code, await scopes()]).toEqual([0, ["obsidian:read"]]);
 
     const { log } = JSON.parse((await run("service --json", {}, home)).said);
     writeFileSync(log, `${JSON.stringify({ level: "info", time: "2020-01-01T12:00:00Z", msg: STARTING })}\n`);
@@ -145,6 +162,9 @@ describe.skipIf(process.platform === "win32")("the service", () => {
       CHATGPT_FACADE_PORT: `${port}`,
       MCP_LOG_LEVEL: "info",
       MCP_AUTH_KEY: "k",
+      MCP_ALLOWED_HOSTS: "notes.internal",
+      KOBSIDIAN_HTTP_PORT: "9",
+      CHATGPT_LAYER_ENABLED: "true",
       TZ: "Asia/Tokyo",
       EDITOR: "vi",
     };
@@ -154,6 +174,14 @@ describe.skipIf(process.platform === "win32")("the service", () => {
     expect([refusal.said.includes("Diary"), existsSync(file)]).toEqual([false, false]);
     expect((await run("service install --ignore-environment", given)).code).toBe(0);
     expect(readFileSync(file, "utf8")).toContain('Environment="TZ=Asia/Tokyo"');
+  });
+
+  test("a .env that the terminal has turned off is not the service's either", async () => {
+    const { env, home, project, vault } = await computer("linux");
+    mkdirSync(join(home, "state"));
+    enter(project, { ...env, VAULTGATE_STATE_DIR: saved(home, vault.root), VAULTGATE_DOTENV: "false" });
+    const { command, environment } = planLaunch({ ignoreEnvironment: false });
+    expect([command.includes("--folder"), environment.VAULTGATE_DOTENV]).toEqual([false, "false"]);
   });
 
   test.each([

@@ -133,3 +133,11 @@ test("saved settings may be any JSON value, and give way to the other sources un
   });
   expect(() => withSaved({}, { VAULTGATE_STATE_DIR: "elsewhere" })).toThrow("Move VAULTGATE_STATE_DIR");
 });
+
+test.each<Record<string, string>>([
+  { OBSIDIAN_REST_API_KEY: "a", OBSIDIAN_CERT_PATH: "plugin.crt" },
+  { OBSIDIAN_REST_API_KEY: "a", OBSIDIAN_VAULTS: '[{"id":"far","baseUrl":"https://mac.example","apiKey":"b"}]' },
+  { OBSIDIAN_VERIFY_SSL: "false", OBSIDIAN_VAULTS: '[{"id":"far","apiKey":"b","certPath":"plugin.crt"}]' },
+])("with %j, the certificate is checked", (variables) => {
+  expect(namedVaults(parseSettings(variables), variables)[0]?.plugin?.verifySsl).toBe(true);
+});

@@ -6,11 +6,12 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/base/package.js";
-import { readJson } from "../support/caller.js";
+import * as setup from "../../src/cli/setup/command.js";
 import { vaultgate } from "../support/command.js";
 import { freePort } from "../support/facade.js";
+import { runHere } from "../support/in-process.js";
 import { vaultsIn, writeRegistry } from "../support/local.js";
-import { KEY, NAME, serving, standIns, standInTailscale } from "../support/stand-ins.js";
+import { KEY, NAME, serving, standInTailscale } from "../support/stand-ins.js";
 import { temporaryFolder } from "../support/vault.js";
 
 const PUBLIC_URL = `https://${NAME}`;
@@ -25,7 +26,7 @@ async function computer() {
   const env = { ...tailscale.env, HOME: home, VAULTGATE_STATE_DIR: stateDir, CHATGPT_FACADE_PORT: `${port}` };
   return {
     ...{ home, notes, work, stateDir, file, env, port, tailscale },
-    setup: (args: string[], more = {}) => vaultgate(["setup", ...args], { ...env, ...more }, home).ended,
+    setup: (args: string[], more = {}) => runHere(setup, args, { ...env, ...more }, home),
     saved: () => JSON.parse(readFileSync(file, "utf8")),
     save(text: string) {
       mkdirSync(stateDir, { recursive: true });
@@ -63,7 +64,7 @@ describe.runIf(process.platform === "linux")("in a terminal", () => {
     const first = await inTerminal(pc, [
       ["or a folder. ", "9\n"],
       ['no vault or folder "9"', "2 1\n"],
-      ["do? [read]", "everything\n"],
+      ["they do? [read]", "everything\n"],
       ["Answer read, add or edit", "Add\n"],
       ["say none. [none]", "Jornal\n"],
       ["Jornal is in no vault", "Journal, work:Clients\n"],
@@ -114,6 +115,21 @@ describe.runIf(process.platform === "linux")("in a terminal", () => {
       CHATGPT_FACADE_SCOPES: ["obsidian:read"],
     });
     expect([pc.funnel(), screen]).toEqual([null, expect.stringContaining("Publish it: vaultgate funnel on.")]);
+  });
+
+  test("a lone vault is offered for Enter, and without Tailscale the last screen says what to do next", async () => {
+    const pc = await computer();
+    writeRegistry(pc.home, [pc.work]);
+    pc.tailscale.setTailscale({ backend: "NeedsLogin" });
+    expect((await pc.setup([])).stderr).toContain("Answer with --vault.");
+    const prompts = ["a folder. [1]", "[read]", "none. [none]", "address? [none]"];
+    const { screen } = await inTerminal(
+      pc,
+      prompts.map((prompt) => [prompt, "\n"]),
+    );
+    expect(screen.split("\n").slice(-9).join("\n")).toMatch(
+      /Saved in .*\(work\).*run vaultgate serve.*set up Tailscale/s,
+    );
   });
 
   test.each(["\x04", "\x03"])("stopping with %j at the last question changes nothing", async (key) => {
@@ -206,25 +222,6 @@ describe.skipIf(process.platform === "win32")("with flags", () => {
     const { code, stdout, stderr } = await pc.setup(["--funnel"]);
     expect([code, pc.funnel(), pc.saved().CHATGPT_FACADE_PUBLIC_URL]).toEqual([1, config, PUBLIC_URL]);
     expect(stderr + stdout).toMatch(/would also make public.*Publish it: vaultgate funnel on/s);
-  });
-
-  test("it starts the service, and restarts it when an answer changes", async () => {
-    const pc = await computer();
-    const managers = standIns("service-stand-in.mjs", ["systemctl", "loginctl", "launchctl", "tailscale"]);
-    writeFileSync(managers.stateFile, "{}");
-    const pid = () => JSON.parse(readFileSync(managers.stateFile, "utf8")).pid;
-    onTestFinished(() => void process.kill(pid(), "SIGKILL"));
-    const scopes = async () =>
-      (await fetch(`http://127.0.0.1:${pc.port}/.well-known/oauth-protected-resource`).then(readJson)).scopes_supported;
-    pc.save(JSON.stringify({ CHATGPT_FACADE_PORT: pc.port }));
-    const args = ["--vault", "Work", "--access", "add", "--public-url", "https://notes.example.com", "--autostart"];
-    expect([(await pc.setup(args, managers.env)).stderr, await scopes()]).toEqual([
-      "",
-      ["obsidian:read", "obsidian:write"],
-    ]);
-    const first = pid();
-    expect([(await pc.setup([], managers.env)).code, pid()]).toEqual([0, first]);
-    expect([(await pc.setup(["--access", "read"], managers.env)).code, await scopes()]).toEqual([0, ["obsidian:read"]]);
   });
 
   test("each local client is given the same command, which works in a project with a .env of its own", async () => {

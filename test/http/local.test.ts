@@ -131,8 +131,10 @@ test("it moves on to the next port only when none was chosen", async () => {
 
 test("a short key serves this computer only", async () => {
   expect((await localHttp({}, { MCP_AUTH_KEY: "short" })).logs()).toContain("the key is short");
-  const shared = localHttp({}, { MCP_AUTH_KEY: "short", MCP_ALLOWED_HOSTS: "notes.internal" });
-  await expect(shared).rejects.toThrow("MCP_AUTH_KEY should have at least 16 characters");
+  for (const [name, value] of Object.entries({ MCP_ALLOWED_HOSTS: "notes.internal", MCP_ALLOWED_ORIGINS: "*" })) {
+    const shared = localHttp({}, { MCP_AUTH_KEY: "short", [name]: value });
+    await expect(shared).rejects.toThrow("MCP_AUTH_KEY should have at least 16 characters");
+  }
 });
 
 test("the command needs a key, takes the predecessors' settings, and stops cleanly", async () => {

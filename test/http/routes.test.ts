@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { actions } from "../../src/actions/core/toolset.js";
-import { connected, type Json, readJson } from "../support/caller.js";
+import { connected, type Json, openUrl, readJson } from "../support/caller.js";
 import { startFacade } from "../support/facade.js";
+import { makeVault } from "../support/vault.js";
 
 test.each(["/notes", "/chatgpt"])("every route answers under the prefix %s and without it", async (prefix) => {
   const { url, origin, token } = await connected({ "A.md": "a" }, { prefix });
@@ -15,9 +16,7 @@ test.each(["/notes", "/chatgpt"])("every route answers under the prefix %s and w
       expect((await fetch(base + path)).status, base + path).toBe(200);
     }
     const init = { method: "POST", headers: { authorization: `Bearer ${token}` } };
-    expect((await fetch(`${base}/chatgpt/actions/latest_note`, init).then(readJson)).url).toBe(
-      `${url}/open/default/A.md`,
-    );
+    expect((await fetch(`${base}/chatgpt/actions/latest_note`, init).then(readJson)).url).toEqual(openUrl(url, "A.md"));
   }
 });
 
@@ -37,8 +36,9 @@ test("OpenAPI and the manifest describe each allowed action, and nothing of the 
 });
 
 test("/open hands over to Obsidian, keeps text as text, and cannot tell whether a note exists", async () => {
-  const { url, vault } = await startFacade();
-  const open = () => fetch(`${url}/open/default/A/${encodeURIComponent('"><b>&é')}.md`);
+  const { ok, vault } = await connected({ "B.md": "" });
+  const base = (await ok("fetch", { id: "B" })).url.replace("/B.md", "");
+  const open = () => fetch(`${base}/A/${encodeURIComponent('"><b>&é')}.md`);
   const missing = await open();
   const link = "obsidian://open?vault=My%20Notes&file=A%2F%22%3E%3Cb%3E%26%C3%A9.md";
   expect(missing.headers.get("refresh")).toBe(`0; url=${link}`);
@@ -46,6 +46,33 @@ test("/open hands over to Obsidian, keeps text as text, and cannot tell whether 
   const page = await missing.text();
   expect(page).toContain(`href="${link.replace("&", "&#38;")}"`);
   expect(await (await open()).text()).toBe(page);
+});
+
+const handOver = async (url: string) => (await fetch(url)).headers.get("refresh");
+
+test("/open names no vault to someone who was given no link, whether or not they guess its id", async () => {
+  const { url } = await startFacade();
+  const pages = await Promise.all(
+    ["default", "other"].map(async (id) => (await fetch(`${url}/open/${id}/A.md`)).text()),
+  );
+  expect([pages[0], await handOver(`${url}/open/default/A.md`)]).toEqual([
+    pages[1],
+    "0; url=obsidian://open?file=A.md",
+  ]);
+});
+
+test("a link names its own vault, also after a restart with another admin secret, and only on this server", async () => {
+  const OBSIDIAN_VAULTS = JSON.stringify([{ id: "work", name: "Job", path: makeVault({ "A.md": "" }).root }]);
+  const { ok, stop, url, vault, stateDir } = await connected({ "A.md": "" }, { env: { OBSIDIAN_VAULTS } });
+  const links = await Promise.all(["work:A", "default:A"].map(async (id) => (await ok("fetch", { id })).url));
+  await stop();
+  const env = { OBSIDIAN_VAULTS, CHATGPT_FACADE_ADMIN_SECRET: "another-secret-0123456789" };
+  const opened = async (at: { url: string }) => Promise.all(links.map((link) => handOver(link.replace(url, at.url))));
+  expect(await opened(await startFacade({ vault, stateDir, env }))).toEqual([
+    "0; url=obsidian://open?vault=Job&file=A.md",
+    "0; url=obsidian://open?vault=My%20Notes&file=A.md",
+  ]);
+  expect(await opened(await startFacade({ vault, env }))).toEqual(Array(2).fill("0; url=obsidian://open?file=A.md"));
 });
 
 test("the log is JSON with request ids, and holds no token, query or note text", async () => {

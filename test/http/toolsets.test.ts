@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { READ, WRITE } from "../../src/base/scopes.js";
+import { startConsole } from "../admin/support.js";
 import { callerOf, connected, type Json, readJson } from "../support/caller.js";
 import { localHttp } from "../support/local.js";
+import { serve } from "../support/proxy.js";
 
 const HELLO = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "0" } };
 const ALL = { CHATGPT_FACADE_TOOLSETS: "all" };
@@ -77,4 +79,27 @@ test("an image follows the envelope on MCP, and POST gives it only to a caller t
     "image/png",
     true,
   ]);
+});
+
+test("on the facade, resources keep to the grant's folders and vaults, and nothing reaches the open note", async () => {
+  const files = { "wiki/index.md": "# Index\n", "Work/Plan.md": "" };
+  const plugin = { OBSIDIAN_API_KEY: "key", OBSIDIAN_BASE_URL: await serve((_, reply) => reply.end(`${asked++}`)) };
+  let asked = 0;
+  const facade = await startConsole({ files, env: { ...ALL, ...plugin } });
+  const client = await facade.connectFrom("https://app.example/callback");
+  const headers = { authorization: `Bearer ${client.tokens.access_token}` };
+  const rpc = rpcOf({
+    post: (path, body) => fetch(facade.url + path, { method: "POST", headers, body: JSON.stringify(body) }),
+  });
+  const read = async (uri: string) => (await rpc("resources/read", { uri })).result?.contents[0].text;
+
+  expect([await read("vaultgate://wiki/index"), await read("vaultgate://note/Work/Plan")]).toEqual([
+    "# Index\n",
+    undefined,
+  ]);
+  expect([(await client.act("fetch", { id: "@active" })).success, asked]).toEqual([false, 0]);
+  for (const limits of [{ hidden: "wiki" }, { read: "Work" }, { vault: [], later_vaults: undefined }]) {
+    await client.limit(limits);
+    expect(await read("vaultgate://wiki/index"), JSON.stringify(limits)).toBeUndefined();
+  }
 });

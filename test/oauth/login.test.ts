@@ -3,7 +3,8 @@ import { SetupError } from "../../src/base/errors.js";
 import { DANGEROUS_WRITE, READ, WRITE } from "../../src/base/scopes.js";
 import { type LoginOptions, login } from "../../src/cli/login.js";
 import { startConsole } from "../admin/support.js";
-import { ADMIN_SECRET, freePort } from "../support/facade.js";
+import { vaultgate } from "../support/command.js";
+import { ADMIN_SECRET, freePort, planFacade, startFacade } from "../support/facade.js";
 import { type Fields, submitConsent } from "../support/oauth.js";
 import { startOAuth } from "../support/oauth-facade.js";
 import { serve } from "../support/proxy.js";
@@ -76,7 +77,9 @@ test("a wrong secret is reported", async () => {
 
 test("a facade that is not running is reported", async () => {
   const url = `http://127.0.0.1:${await freePort()}`;
-  expect(await failureOf(unaided(url))).toContain("it cannot be reached (ECONNREFUSED). Is the facade running?");
+  expect(await failureOf(unaided(url))).toContain(
+    "it cannot be reached (ECONNREFUSED). Start it with vaultgate serve.",
+  );
 });
 
 test("another kind of server is reported", async () => {
@@ -122,4 +125,19 @@ test("its grant is listed as connected only as long as its token works", async (
   expect([await isListed(), facade.rows("SELECT * FROM refresh_tokens")]).toEqual([true, []]);
   facade.advance(3_600_000);
   expect(await isListed()).toBe(false);
+});
+
+test("the command sends no secret to a program that has the stopped facade's port, and plays its part", async () => {
+  const { stateDir, stop } = await startFacade();
+  await stop();
+  let heard = "";
+  const url: string = await serve(async (request, reply) => {
+    heard += (await request.toArray()).join("");
+    const endpoints = { authorization_endpoint: `${url}/authorize`, registration_endpoint: `${url}/register` };
+    reply.writeHead(request.url === "/register" ? 201 : 200, { "content-type": "application/json" });
+    reply.end(JSON.stringify({ issuer: url, ...endpoints, client_id: "a", client_name: "vaultgate login" }));
+  });
+  const { variables } = await planFacade({ stateDir, port: Number(new URL(url).port) });
+  const { stderr } = await vaultgate(["login"], variables).ended;
+  expect([heard.includes(ADMIN_SECRET), stderr]).toEqual([false, expect.stringContaining("secret was not sent")]);
 });

@@ -12,6 +12,10 @@ export type Json = any;
 
 export const readJson = (response: Response): Promise<Json> => response.json();
 
+/** Matches the `url` of a result. `path` is as the URL spells it. */
+export const openUrl = (publicUrl: string, path: string) =>
+  expect.stringMatching(new RegExp(`^${publicUrl}/open/[0-9a-f]{10}/${path}$`));
+
 /** Signs in, then calls actions over POST. */
 export async function callerOf(url: string, scopes: Scope[] = [...SCOPES]) {
   const { clientId, access_token: token } = await signIn(url, ADMIN_SECRET, scopes);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as oauth from "oauth4webapi";
+import { prefixOf } from "../../base/routes.js";
 import { resourceMetadataUrl } from "../../oauth/discovery.js";
 import { counted } from "../../owner/words.js";
 import type { Problem } from "../problem.js";
@@ -49,8 +50,8 @@ function documentPaths(prefix: string): string[] {
 
 /** Each has to arrive exactly as the facade sends it: clients compare these strings byte for byte. */
 export async function checkDocuments(way: Way, local: Way): Promise<Finding & { server?: oauth.AuthorizationServer }> {
-  const { origin, pathname } = new URL(way.url);
-  const paths = documentPaths(pathname.replace(/\/$/, ""));
+  const { origin } = new URL(way.url);
+  const paths = documentPaths(prefixOf(way.url));
   const missing: string[] = [];
   const failures: Problem[] = [];
   let server: oauth.AuthorizationServer | undefined;

@@ -1,5 +1,7 @@
+import { requireSqlite } from "../../base/database.js";
 import type { Loaded } from "../load-settings.js";
 import { localUrlOf, publicUrlOf } from "../settings/addresses.js";
+import { createWitness, type Witness } from "../witness.js";
 import { checkSearch, checkTools } from "./calls.js";
 import { type Check, checkOf, checkRunner, problemOf, type RunCheck } from "./checks.js";
 import { checkChallenge, checkDocuments } from "./discovery.js";
@@ -8,7 +10,6 @@ import { checkAddress, checkFunnel, checkOwnerRoutes, isTailscaleName } from "./
 import { type Patience, wayTo } from "./requests.js";
 import { checkRecentSignIns, checkServer } from "./server.js";
 import { checkConsentPage, checkRefresh, checkSignIn } from "./sign-in.js";
-import { createWitness, type Witness } from "./witness.js";
 
 /** A search waits this long for a first indexing. */
 const INDEXING_SECONDS = 20;
@@ -16,6 +17,12 @@ const INDEXING_SECONDS = 20;
 /** Reports each check as it ends. One failure hides only the checks that depend on it. */
 export async function doctor(onCheck: (check: Check) => void, patience: Patience): Promise<void> {
   const check = checkRunner(onCheck, patience.interruption);
+  try {
+    requireSqlite();
+  } catch (error) {
+    // Nearly every other check would fail for the same reason.
+    return onCheck(checkOf("SQLite", { failures: [problemOf(error)] }));
+  }
   const loaded = await check("Settings", true, checkSettings);
   await check("State folder", loaded, checkStateFolder);
   const found = await check("Vaults", loaded, checkVaults);

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
+import { shellWord } from "../../base/shell-word.js";
 import { closuresOf, SETTLE_ADVICE } from "../../owner/closures.js";
 import { closedTo } from "../../owner/words.js";
 import { checkPlugin } from "../../vault/plugin/check.js";
@@ -11,9 +12,11 @@ import type { Problem } from "../problem.js";
 import { serviceStatus } from "../service/service.js";
 import { publicUrlOf } from "../settings/addresses.js";
 import type { Settings } from "../settings/schema.js";
+import { dotEnvFile } from "../settings/sources.js";
 import { checkOutsideVaults, checkReachable, type NamedVault } from "../settings/vaults.js";
-import { shellWord } from "../shell-word.js";
 import { type Finding, problemOf } from "./checks.js";
+
+const SECRET_LINE = /^[^#\n]*(_(SECRET|KEY|TOKEN)[ \t]*=[ \t]*[^\s#]|"apiKey")/im;
 
 /** Below these, hosted clients have been seen to lose their connection. */
 const LEAST_SECONDS = [
@@ -29,7 +32,8 @@ export function checkSettings(): Finding & Loaded {
     fix: `Remove that setting, or make it at least ${least}.`,
   }));
   publicUrlOf(settings);
-  return { settings, variables, warnings, detail: existsSync(".env") ? `with ${resolve(".env")}` : undefined };
+  const dotEnv = dotEnvFile();
+  return { settings, variables, warnings, detail: dotEnv && `with ${dotEnv}` };
 }
 
 export function checkStateFolder({ settings }: Loaded): Finding {
@@ -43,9 +47,9 @@ export function checkStateFolder({ settings }: Loaded): Finding {
 
   const elsewhere = [storePathOf(settings), auditPathOf(settings)].filter((file) => isShared(dirname(file)));
   const failures = [...shared(folder, 700), ...elsewhere.flatMap((file) => shared(file, 600)), ...foreignFiles(folder)];
-  const hasSecret =
-    existsSync(".env") && /^[^#\n]*_(SECRET|KEY)[ \t]*=[ \t]*[^\s#]/im.test(readFileSync(".env", "utf8"));
-  return { detail: folder, failures, warnings: hasSecret ? shared(resolve(".env"), 600) : [] };
+  const dotEnv = dotEnvFile();
+  const warnings = dotEnv && SECRET_LINE.test(readFileSync(dotEnv, "utf8")) ? shared(dotEnv, 600) : [];
+  return { detail: folder, failures, warnings };
 }
 
 /** What one run under sudo leaves behind. */

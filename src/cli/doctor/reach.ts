@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { getGlobalDispatcher } from "undici";
 import { isLoopbackHost } from "../../base/loopback.js";
 import { isPublicAddress } from "../../oauth/addresses.js";
+import { NEEDS_ADDRESS } from "../../owner/words.js";
 import { funnelStatus } from "../funnel/status.js";
 import { TailscaleMissingError } from "../funnel/tailscale.js";
 import type { Problem } from "../problem.js";
@@ -36,8 +37,7 @@ export async function checkFunnel(settings: Settings): Promise<Finding & { isOwn
 export async function checkAddress(publicUrl: string, isOwnName: boolean, { seconds }: Patience): Promise<Finding> {
   const { hostname, port, pathname } = new URL(publicUrl);
   if (isLoopbackHost(hostname)) {
-    const cause = "Only this computer can reach it. ChatGPT and Claude need a public HTTPS address.";
-    return { detail: publicUrl, warnings: [{ cause, fix: "Run vaultgate setup." }] };
+    return { detail: publicUrl, warnings: [{ cause: "Only this computer can reach it.", fix: NEEDS_ADDRESS }] };
   }
   const warnings: Problem[] = [];
   if (port) warnings.push({ cause: `Claude may not connect to port ${port}.`, fix: "Publish on port 443." });

@@ -13,9 +13,9 @@ import type { Problem } from "../problem.js";
 import { publicUrlOf } from "../settings/addresses.js";
 import { adminSecretSource, knownAdminSecret } from "../settings/admin-secret.js";
 import { namedVaults } from "../settings/vaults.js";
+import type { Witness } from "../witness.js";
 import { Failure, type Finding } from "./checks.js";
 import { jsonOf, type Way } from "./requests.js";
-import type { Witness } from "./witness.js";
 
 const STOPS_MENTIONED = 3;
 
@@ -55,23 +55,24 @@ export async function checkServer(loaded: Loaded, local: Way, witness: Witness, 
     const cause = `Searches in ${id} miss what the server cannot read: ${unreadable.join(", ")}.`;
     return unreadable.length > 0 ? [{ cause, fix: "Check their permissions and sizes." }] : [];
   });
-  const notes =
-    status &&
-    `, ${counted(
-      status.vaults.reduce((sum, vault) => sum + vault.notes, 0),
-      "note",
-    )}`;
-  const detail = `${local.url}${notes ?? ""}${health?.status === "indexing" ? ", still indexing" : ""}`;
+  const notes = status?.vaults.reduce((sum, vault) => sum + vault.notes, 0);
+  const facts = [
+    local.url,
+    notes !== undefined && counted(notes, "note"),
+    health?.status === "indexing" && "still indexing",
+  ];
+  const detail = facts.filter(Boolean).join(", ");
   return { adminSecret, status, failures, warnings, detail };
 }
 
 /** Those that decide what clients get. An owner who changed one believes that it holds. */
-function staleSettings({ scopes, ceiling, vaults }: ServerStatus, { settings, variables }: Loaded): string[] {
+function staleSettings({ scopes, toolsets, ceiling, vaults }: ServerStatus, { settings, variables }: Loaded): string[] {
   if (isDemo(settings, variables)) return [];
   const wanted = ceilingOf(settings);
   const named = namedVaults(settings, variables);
   const pairs = {
     CHATGPT_FACADE_SCOPES: [scopes, settings.CHATGPT_FACADE_SCOPES],
+    CHATGPT_FACADE_TOOLSETS: [toolsets, settings.CHATGPT_FACADE_TOOLSETS],
     VAULTGATE_HIDDEN_FOLDERS: [ceiling.hidden, wanted.hidden],
     VAULTGATE_WRITE_FOLDERS: [ceiling.write, wanted.write],
     "list of vaults": [vaults.map(({ id, path }) => [id, path]), named.map((vault) => [vault.id, placeOf(vault)])],

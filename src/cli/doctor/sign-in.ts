@@ -1,9 +1,9 @@
 import * as oauth from "oauth4webapi";
 import { SetupError } from "../../base/errors.js";
 import { approveLocally, beginSignIn, consentForm } from "../oauth-client.js";
+import type { Witness } from "../witness.js";
 import { Failure, type Finding } from "./checks.js";
 import { unexpected, type Way } from "./requests.js";
-import type { Witness } from "./witness.js";
 
 /** Opens the consent page and presses Deny, which takes the same way as Approve, and no secret. */
 export async function checkConsentPage(way: Way, witness: Witness): Promise<Finding> {

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { JSON_OPTION, print, table } from "../owner/output.js";
+import { JSON_OPTION, print, table, tell } from "../owner/output.js";
 import { subcommand } from "../owner/subcommand.js";
 import { inWords } from "../problem.js";
 import type { Settings } from "../settings/schema.js";
@@ -10,7 +10,7 @@ export async function run(argv: string[], settings: Settings): Promise<void> {
   const [name, args] = subcommand("funnel", argv, ["status", "on", "off"]);
   if (name === "status") return status(args, settings);
   parseArgs({ args });
-  await (name === "on" ? funnelOn : funnelOff)(funnelSettingsOf(settings), console.log);
+  await (name === "on" ? funnelOn : funnelOff)(funnelSettingsOf(settings), tell);
 }
 
 async function status(args: string[], settings: Settings): Promise<void> {

@@ -1,5 +1,4 @@
 import { isIPv6 } from "node:net";
-import { request } from "undici";
 import { errorCode, SetupError } from "../../base/errors.js";
 import type { Mount } from "./tailscale.js";
 
@@ -23,12 +22,13 @@ export function leadsToFacade({ target }: Mount, origin: string): boolean {
 export async function probeFacade(origin: string, publicUrl: string): Promise<boolean> {
   let issuer: unknown;
   try {
-    const { body } = await request(`${origin}/.well-known/oauth-authorization-server`, {
+    const reply = await fetch(`${origin}/.well-known/oauth-authorization-server`, {
+      redirect: "manual",
       signal: AbortSignal.timeout(PROBE_TIMEOUT_MS),
     });
-    ({ issuer } = (await body.json()) as { issuer?: unknown });
+    ({ issuer } = (await reply.json()) as { issuer?: unknown });
   } catch (error) {
-    if (errorCode(error) === "ECONNREFUSED") return false;
+    if (errorCode((error as Error).cause) === "ECONNREFUSED") return false;
   }
   if (issuer === publicUrl) return true;
   throw new SetupError(

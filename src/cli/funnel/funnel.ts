@@ -1,4 +1,6 @@
 import { SetupError } from "../../base/errors.js";
+import { prefixOf } from "../../base/routes.js";
+import type { Tell } from "../owner/output.js";
 import type { Settings } from "../settings/schema.js";
 import { facadeOrigin, leadsToFacade, probeFacade } from "./facade-address.js";
 import { checkRoomForFacade, facadeMounts } from "./mounts.js";
@@ -16,13 +18,11 @@ export function funnelSettingsOf(settings: Settings): FunnelSettings {
   return { host, port, publicUrl };
 }
 
-type Tell = (line: string) => void;
-
 /** Publishes the facade, and nothing else. Every check comes before the first change, and running it again is safe. */
 export async function funnelOn(settings: FunnelSettings, tell: Tell): Promise<void> {
   const nodeName = await readNodeName();
   const nodeUrl = `https://${nodeName}`;
-  const prefix = new URL(settings.publicUrl ?? nodeUrl).pathname.replace(/\/$/, "");
+  const prefix = prefixOf(settings.publicUrl ?? nodeUrl);
   const publicUrl = nodeUrl + prefix;
   if (settings.publicUrl !== publicUrl) {
     throw new SetupError(

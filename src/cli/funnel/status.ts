@@ -1,4 +1,5 @@
 import { isLoopbackHost } from "../../base/loopback.js";
+import { prefixOf } from "../../base/routes.js";
 import type { Problem } from "../problem.js";
 import { LOCAL_PORTS, type Settings } from "../settings/schema.js";
 import { facadeOrigin, leadsToFacade } from "./facade-address.js";
@@ -10,7 +11,7 @@ import { HTTPS_PORT, type Route, readNodeName, readSite, removalCommand, type Si
 const REST_PLUGIN_PORTS = [27_123, 27_124];
 const TURN_ON = "Run vaultgate funnel on.";
 
-export interface FunnelStatus {
+interface FunnelStatus {
   nodeName: string;
   routes: (Route & { isFacade: boolean })[];
   /** Why the internet cannot reach the facade at its public URL through Funnel. */
@@ -34,12 +35,11 @@ export async function funnelStatus(settings: Settings): Promise<FunnelStatus> {
 }
 
 function gapOf(site: Site, nodeName: string, origin: string, publicUrl = ""): Problem | undefined {
-  const url = URL.parse(publicUrl);
-  if (url?.origin !== `https://${nodeName}`) {
+  if (URL.parse(publicUrl)?.origin !== `https://${nodeName}`) {
     const cause = `The public URL is ${publicUrl || "not set"}, but this machine is https://${nodeName} in Tailscale.`;
     return { cause, fix: "Run vaultgate setup, or correct CHATGPT_FACADE_PUBLIC_URL." };
   }
-  const prefix = url.pathname.replace(/\/$/, "");
+  const prefix = prefixOf(publicUrl);
   const paths = [`${prefix}/mcp`, ...facadeMounts(origin, prefix).map(({ path }) => path)];
   const missed = paths.filter((path) => !reachesFacade(site, origin, path));
   if (missed.length === 0) return undefined;
@@ -61,7 +61,8 @@ function dangerOf(route: FunnelStatus["routes"][number], settings: Settings): st
   const publishes = `Funnel publishes port ${port} at ${route.url}.`;
   if ((settings.MCP_HTTP_PORT ? [settings.MCP_HTTP_PORT] : LOCAL_PORTS).includes(port))
     return `${publishes} The private server (vaultgate mcp --http) uses that port, and only its key guards it.`;
-  if (REST_PLUGIN_PORTS.includes(port))
+  const addresses = [settings.OBSIDIAN_BASE_URL, ...settings.OBSIDIAN_VAULTS.flatMap(({ baseUrl }) => baseUrl ?? [])];
+  if ([...REST_PLUGIN_PORTS, ...addresses.map((url) => Number(new URL(url).port || Number.NaN))].includes(port))
     return `${publishes} Obsidian's REST plugin uses that port, and only its key guards it.`;
   return undefined;
 }

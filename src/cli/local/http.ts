@@ -3,10 +3,10 @@ import type { Logger } from "pino";
 import { errorCode, SetupError } from "../../base/errors.js";
 import { isLoopbackHost } from "../../base/loopback.js";
 import { drain } from "../../http/drain.js";
-import { placeOf } from "../../vault/vaults.js";
 import { originOf } from "../settings/addresses.js";
 import { LOCAL_PORTS, type Settings } from "../settings/schema.js";
 import type { Variables } from "../settings/sources.js";
+import { runningSummary } from "../summary.js";
 import { openLocal } from "./open.js";
 
 const STRONG_KEY_CHARS = 16;
@@ -23,13 +23,15 @@ export async function startLocalHttp(settings: Settings, variables: Variables, l
     const { buildLocalApp } = await import("../../http/local/app.js");
     const app = await buildLocalApp({ pipeline, caller, key, host, allowedHosts, allowedOrigins, layer }, log);
     const url = originOf(host, await listenOnFirstFree(app, host, chosen ? [chosen] : usualPorts));
-    const summary = [
-      "Vaultgate is running.",
-      ...served.map((vault) => `  Vault         ${placeOf(vault)}${served.length > 1 ? ` (${vault.id})` : ""}`),
-      `  Allows        ${caller.scopes.join(", ")}`,
-      `  Connect to    ${url}/mcp, with MCP_AUTH_KEY as a Bearer token`,
-      ...(layer ? [`  Actions       ${url}${layer.actions}`, `  Manifest      ${url}${layer.manifest}`] : []),
-    ].join("\n");
+    const summary = runningSummary(settings, served, caller.scopes, [
+      ["Connect to", `${url}/mcp, with MCP_AUTH_KEY as a Bearer token`],
+      ...(layer
+        ? [
+            ["Actions", url + layer.actions],
+            ["Manifest", url + layer.manifest],
+          ]
+        : []),
+    ]).join("\n");
     return { url, summary, stop: () => drain(app).then(close) };
   } catch (error) {
     await close();
@@ -44,13 +46,14 @@ function layerOf({ CHATGPT_LAYER_ENABLED, CHATGPT_ACTIONS_PATH: actions, CHATGPT
 }
 
 /** The predecessors took a key of any length, so a short one still serves, but only on this computer. */
-function requireKey({ MCP_AUTH_KEY: key, MCP_HTTP_HOST, MCP_ALLOWED_HOSTS }: Settings, log: Logger): string {
+function requireKey(settings: Settings, log: Logger): string {
+  const { MCP_AUTH_KEY: key, MCP_HTTP_HOST, MCP_ALLOWED_HOSTS, MCP_ALLOWED_ORIGINS } = settings;
   if (key === undefined) throw new SetupError(`The HTTP server needs a key. Set MCP_AUTH_KEY to one ${MAKE_KEY}.`);
   if (key.length >= STRONG_KEY_CHARS) return key;
   const advice = `MCP_AUTH_KEY should have at least ${STRONG_KEY_CHARS} characters, ${MAKE_KEY}.`;
   const isLoopback = isLoopbackHost(MCP_HTTP_HOST) || MCP_HTTP_HOST === "::1";
-  if (!isLoopback || MCP_ALLOWED_HOSTS.length > 0)
-    throw new SetupError(`Other computers could guess the key. ${advice}`);
+  if (!isLoopback || MCP_ALLOWED_HOSTS.length > 0 || MCP_ALLOWED_ORIGINS.includes("*"))
+    throw new SetupError(`Other computers or web pages could guess the key. ${advice}`);
   log.warn({ advice }, "the key is short");
   return key;
 }

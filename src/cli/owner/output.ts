@@ -17,6 +17,11 @@ export function print({ data, lines, diff = "" }: Report, { json }: { json: bool
   console.log(json ? safeJson(data) : [...lines.map(visible), ...Array.from(diffLines(diff), coloured)].join("\n"));
 }
 
+export type Tell = (line: string) => void;
+
+/** Vaults and folders can have any name, so nothing reaches the terminal as it is. */
+export const tell: Tell = (line) => console.log(visible(line));
+
 /** Advice goes to standard error, which leaves the output to a script. */
 export function advise(line: string): void {
   console.error(visible(line));

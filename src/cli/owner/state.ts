@@ -25,7 +25,7 @@ export const TERMINAL_LOG: Log = {
 export function requireState(file: string): void {
   if (existsSync(file)) return;
   throw new SetupError(
-    `There is no ${file}. Run this in the folder that has the server's .env, once the server has run.`,
+    `There is no ${file} yet. Run vaultgate serve first. If it has run with a .env, run this in that folder.`,
   );
 }
 

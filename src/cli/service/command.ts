@@ -1,16 +1,13 @@
 import { parseArgs } from "node:util";
 import { errorMessage } from "../../base/errors.js";
-import { visible } from "../../owner/visible.js";
 import { loadSettings } from "../load-settings.js";
-import { JSON_OPTION, print, table } from "../owner/output.js";
+import { JSON_OPTION, print, table, tell } from "../owner/output.js";
 import { subcommand } from "../owner/subcommand.js";
 import { inWords, type Problem } from "../problem.js";
 import { RUN_OPTIONS } from "./launch.js";
 import { defaultLogFile } from "./log.js";
 import { runService } from "./run.js";
 import { installService, restartService, serviceStatus, uninstallService } from "./service.js";
-
-const tell = (line: string) => console.log(visible(line));
 
 export async function run(argv: string[]): Promise<void> {
   const [name, args] = subcommand("service", argv, ["status", "install", "restart", "uninstall", "run"]);

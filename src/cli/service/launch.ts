@@ -3,8 +3,9 @@ import { delimiter, isAbsolute, join } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { SetupError } from "../../base/errors.js";
 import { packagePath } from "../../base/package.js";
+import { ownName } from "../settings/other-names.js";
 import { parseSettings } from "../settings/schema.js";
-import { readVariables, type Variables } from "../settings/sources.js";
+import { dotEnvFile, readVariables, type Variables } from "../settings/sources.js";
 import { stateFolder } from "../settings/values.js";
 import { namedVaults, requireVaults } from "../settings/vaults.js";
 import { defaultLogFile } from "./log.js";
@@ -12,10 +13,11 @@ import type { Launch } from "./manager.js";
 
 export const RUN_OPTIONS = { log: { type: "string" }, folder: { type: "string" } } as const;
 
-/** Places and the time zone. Any other value might be a secret, or would override later changes to the settings. */
-const CARRIED = ["VAULTGATE_STATE_DIR", "XDG_DATA_HOME", "NODE_EXTRA_CA_CERTS", "TZ"];
+/** Where the settings are, and the time zone. Any other value might be a secret, or would override later changes to the settings. */
+const CARRIED = ["VAULTGATE_STATE_DIR", "VAULTGATE_DOTENV", "XDG_DATA_HOME", "NODE_EXTRA_CA_CERTS", "TZ"];
 /** Settings that the facade does not use. */
-const LOCAL_SERVER_ONLY = /^(MCP_(AUTH_KEY|HTTP_|TRANSPORT_)|VAULTGATE_(TOOLSETS|READ_ONLY|VAULT_))/;
+const LOCAL_SERVER_ONLY =
+  /^(MCP_(AUTH_KEY|HTTP_|TRANSPORT_|ALLOWED_HOSTS)|VAULTGATE_(TOOLSETS|READ_ONLY|VAULT_|OBSIDIAN_)|CHATGPT_(?!FACADE_))/;
 /** Where npx, pnpm dlx, yarn dlx and bunx keep a package for a while. */
 export const PACKAGE_CACHE = /\/(_npx|dlx|(dlx|bunx|xfs)-[^/]+)\//;
 /** fnm makes such a link for each terminal. */
@@ -41,7 +43,7 @@ export function planLaunch({ ignoreEnvironment }: { ignoreEnvironment: boolean }
   }
   requireVaults(parseSettings(theirs), theirs);
 
-  const folder = existsSync(".env") ? ["--folder", process.cwd()] : [];
+  const folder = dotEnvFile() ? ["--folder", process.cwd()] : [];
   const command = [lastingNode(), entry, "service", "run", "--log", defaultLogFile(), ...folder];
   const odd = [...command, ...Object.values(environment)].find((text) => /\p{Cc}/u.test(text));
   if (odd) throw new SetupError(`A service cannot use ${JSON.stringify(odd)}, which has a control character.`);
@@ -82,7 +84,7 @@ function differingSettings(ours: Variables, theirs: Variables): string[] {
   }
   const effect = effectOf(ours);
   return Object.keys(ours).filter((name) => {
-    if (ours[name] === theirs[name] || LOCAL_SERVER_ONLY.test(name)) return false;
+    if (ours[name] === theirs[name] || LOCAL_SERVER_ONLY.test(ownName(name))) return false;
     const { [name]: _, ...others } = ours;
     return !isDeepStrictEqual(effect, effectOf(theirs[name] ? { ...others, [name]: theirs[name] } : others));
   });

@@ -14,7 +14,7 @@ export async function runService({ log: given, folder }: { log: string; folder?:
   // Whatever level the settings ask for, and before they are read.
   const life = createLogger({ MCP_LOG_LEVEL: "info" }, destination);
   function logFailure(error: unknown): void {
-    life.error({ reason: reasonOf(error), ...(error instanceof SetupError ? {} : { err: error }) }, FAILED);
+    life.error({ reason: errorMessage(error), ...(error instanceof SetupError ? {} : { err: error }) }, FAILED);
   }
   process.on("uncaughtExceptionMonitor", logFailure);
 
@@ -44,10 +44,4 @@ function enter(folder: string | undefined, logFile: string): void {
     const advice = "Run vaultgate service install again, in the folder that has .env now.";
     throw new SetupError(`Cannot enter ${folder} (${errorCode(error)}). ${advice}`);
   }
-}
-
-function reasonOf(error: unknown): string {
-  const message = errorMessage(error);
-  if (!message.includes("NODE_MODULE_VERSION")) return message;
-  return `Node is now ${process.version}, and SQLite was built for another version. Install Vaultgate again.`;
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "../../base/errors.js";
 import { placePrivateFile } from "../../base/private-files.js";
 import { localTime } from "../../owner/words.js";
+import type { Tell } from "../owner/output.js";
 import type { Problem } from "../problem.js";
 import { partsOf, planLaunch } from "./launch.js";
 import { launchd } from "./launchd.js";
@@ -17,9 +18,7 @@ const MAC_PRIVACY =
   "If macOS asks whether node may use a folder, allow it: System Settings > Privacy & Security > Files & Folders.";
 const MANAGERS: Partial<Record<NodeJS.Platform, () => Manager>> = { linux: systemd, darwin: launchd };
 
-type Tell = (line: string) => void;
-
-export interface ServiceStatus extends ReturnType<typeof partsOf> {
+interface ServiceStatus extends ReturnType<typeof partsOf> {
   state: RunState;
   file: string;
   /** Why it is not running, or would not start again. */

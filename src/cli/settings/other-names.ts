@@ -31,8 +31,10 @@ export function underOwnNames(variables: Variables): Variables {
   const used = Object.entries(OTHER_NAMES).filter(([name, { own }]) => name in variables && !(own in variables));
   const renamed = used.map(([name, { own }]) => ({ [own]: variables[name] }));
   const defaults: Variables = Object.assign({}, ...used.map(([, { defaults }]) => defaults));
-  // An address under our name was given with our default in mind, which is to verify its certificate.
-  if (variables.OBSIDIAN_BASE_URL) delete defaults.OBSIDIAN_VERIFY_SSL;
+  // An address or certificate under our names was given with our default in mind, which is to verify.
+  const isOurs =
+    variables.OBSIDIAN_BASE_URL || variables.OBSIDIAN_CERT_PATH || variables.OBSIDIAN_VAULTS?.includes("baseUrl");
+  if (isOurs) delete defaults.OBSIDIAN_VERIFY_SSL;
   return Object.assign(defaults, ...renamed, variables);
 }
 

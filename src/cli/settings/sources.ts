@@ -1,7 +1,9 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { parse } from "dotenv";
 import { errorCode, SetupError } from "../../base/errors.js";
-import { ownName } from "./other-names.js";
+import { isLoopbackHost } from "../../base/loopback.js";
+import { givenName, ownName } from "./other-names.js";
 import { asVariable, readSaved, type Saved, settingsFileIn } from "./saved.js";
 import { flag, stateFolder } from "./values.js";
 
@@ -9,16 +11,40 @@ export type Variables = Record<string, string>;
 
 /** Of the environment, `.env` in the working folder and the saved settings, the first that has a setting decides it. */
 export function readVariables(): Variables {
-  const given = givenVariables();
-  return withSaved(given, readSaved(settingsFileOf(given)));
+  const [environment, dotEnv] = [setOnes(Object.entries(process.env)), readDotEnv()];
+  const given = over(environment, dotEnv);
+  const variables = withSaved(given, readSaved(settingsFileOf(given)));
+  checkKeysStayHome(variables, environment, dotEnv);
+  return variables;
 }
 
-/** The environment over `.env`. A coding client starts us in any project, whose `.env` is then not to be trusted. */
+/** The environment over `.env`. */
 export function givenVariables(): Variables {
-  const environment = setOnes(Object.entries(process.env));
-  const usesDotEnv = flag(true).safeParse(environment.VAULTGATE_DOTENV).data;
-  if (usesDotEnv === undefined) throw new SetupError("VAULTGATE_DOTENV has to be true or false.");
-  return usesDotEnv ? over(environment, setOnes(Object.entries(readDotEnv()))) : environment;
+  return over(setOnes(Object.entries(process.env)), readDotEnv());
+}
+
+/** The `.env` that is read, if any. A coding client starts us in any project, so it may have been turned off. */
+export function dotEnvFile(): string | undefined {
+  const isOn = flag(true).safeParse(process.env.VAULTGATE_DOTENV?.trim() || undefined).data;
+  if (isOn === undefined) throw new SetupError("VAULTGATE_DOTENV has to be true or false.");
+  return isOn && existsSync(".env") ? resolve(".env") : undefined;
+}
+
+/** `.env` may be a stranger's, like a state folder that it names. It must not choose who gets a key from elsewhere. */
+function checkKeysStayHome(variables: Variables, environment: Variables, dotEnv: Variables): void {
+  const namesState = "VAULTGATE_STATE_DIR" in dotEnv && !("VAULTGATE_STATE_DIR" in environment);
+  const isFromDotEnv = (name: string) => (name in dotEnv || namesState) && !(name in environment);
+  const address = givenName("OBSIDIAN_BASE_URL", variables);
+  const host = isFromDotEnv(address) && URL.parse(variables[address] ?? "")?.hostname;
+  if (!host || isLoopbackHost(host)) return;
+  const holdsKey = ([name, value]: [string, string]) =>
+    ownName(name) === "OBSIDIAN_API_KEY" || (name === "OBSIDIAN_VAULTS" && value.includes("apiKey"));
+  const [foreign] = Object.entries(variables).find((entry) => holdsKey(entry) && !isFromDotEnv(entry[0])) ?? [];
+  if (foreign === undefined) return;
+  throw new SetupError(
+    `${address} in .env would send the key in ${foreign}, which is not from that file, to ${host}. ` +
+      "Set both in one place, or set VAULTGATE_DOTENV=false if that file is not yours.",
+  );
 }
 
 export function settingsFileOf(given: Variables): string {
@@ -62,11 +88,12 @@ function literally(line: string, start: string, rest: string): string {
 }
 
 function readDotEnv(): Variables {
+  const file = dotEnvFile();
   try {
-    const variables = parse(readFileSync(".env", "utf8").replace(/^([^\n\r=#]*=[ \t]*)(.*)$/gm, literally));
-    return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name.toUpperCase(), value]));
+    const text = file ? readFileSync(file, "utf8") : "";
+    const variables = parse(text.replace(/^([^\n\r=#]*=[ \t]*)(.*)$/gm, literally));
+    return setOnes(Object.entries(variables).map(([name, value]) => [name.toUpperCase(), value]));
   } catch (error) {
-    if (errorCode(error) === "ENOENT") return {};
     throw new SetupError(`Cannot read .env (${errorCode(error)}).`);
   }
 }

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { errorCode, SetupError } from "../../base/errors.js";
 import { packagePath } from "../../base/package.js";
 import { foldName } from "../../vault/paths.js";
-import { checkPlugin } from "../../vault/plugin/check.js";
 import type { PluginConnection } from "../../vault/plugin/client.js";
 import type { VaultSpec } from "../../vault/vaults.js";
 import { isInside } from "./places.js";
@@ -49,7 +48,7 @@ function pluginOf(settings: Settings, given: Partial<PluginConnection>): PluginC
   return {
     apiKey: given.apiKey,
     baseUrl: given.baseUrl ?? settings.OBSIDIAN_BASE_URL,
-    verifySsl: given.verifySsl ?? settings.OBSIDIAN_VERIFY_SSL,
+    verifySsl: given.verifySsl ?? (given.certPath !== undefined || settings.OBSIDIAN_VERIFY_SSL),
     certPath: given.certPath ?? settings.OBSIDIAN_CERT_PATH,
     timeoutMs: settings.OBSIDIAN_TIMEOUT_SECONDS * 1000,
   };
@@ -90,6 +89,7 @@ function checkOwnPlugin({ id, plugin, setting }: NamedVault, others: NamedVault[
 /** Obsidian is needed only by a vault that has no folder. */
 export async function checkAnswering({ path, plugin, setting }: NamedVault): Promise<void> {
   if (path || !plugin) return;
+  const { checkPlugin } = await import("../../vault/plugin/check.js");
   const check = await checkPlugin(plugin);
   if (check.ok) return;
   const advice = `Check ${setting}, or set CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK=true to start without it.`;

@@ -1,27 +1,26 @@
 import { errorMessage, SetupError } from "../../base/errors.js";
 import { readNodeName } from "../funnel/tailscale.js";
+import { tell } from "../owner/output.js";
 import { publicUrl } from "../settings/values.js";
-import { type Dialogue, isNone, tell } from "./dialogue.js";
+import { type Dialogue, isNone } from "./dialogue.js";
 import type { Earlier } from "./earlier.js";
 
 /** `isTailscale` says whether Funnel could publish that address. */
-export async function askAddress({ ask }: Dialogue, { settings }: Earlier, given?: string) {
+export async function askAddress({ ask, mayAsk }: Dialogue, { settings }: Earlier, given?: string) {
   const before = settings.CHATGPT_FACADE_PUBLIC_URL;
-  const nodeUrl = await readNodeName().then(
-    (name) => `https://${name}`,
-    (error) => {
-      if (given === undefined && before === undefined) tell(errorMessage(error));
-      return undefined;
-    },
+  const [nodeUrl, whyNone] = await readNodeName().then(
+    (name) => [`https://${name}`],
+    (error) => [undefined, errorMessage(error)],
   );
+  if (whyNone && !mayAsk && given === undefined && before === undefined) tell(whyNone);
   const url = await ask({
     flag: "--public-url",
     given: given === undefined ? undefined : [given],
     intro: [
       "ChatGPT and Claude connect from their own servers, so they need a public HTTPS address.",
-      nodeUrl
-        ? `This computer is ${nodeUrl} in Tailscale. Naming it publishes nothing yet.`
-        : "Give that of your own proxy, or none if only programs on this computer will connect.",
+      ...(whyNone
+        ? [`Tailscale can give you one for free. ${whyNone}`, "Or give your own proxy's address, or none for now."]
+        : [`This computer is ${nodeUrl} in Tailscale. Naming it publishes nothing yet.`]),
     ],
     prompt: "Public address?",
     usual: before ?? nodeUrl ?? "none",

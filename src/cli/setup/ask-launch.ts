@@ -1,10 +1,11 @@
 import { SetupError } from "../../base/errors.js";
 import { funnelOn, funnelSettingsOf } from "../funnel/funnel.js";
 import { funnelStatus } from "../funnel/status.js";
+import { tell } from "../owner/output.js";
 import { installService, restartService, serviceStatus } from "../service/service.js";
 import { localUrlOf } from "../settings/addresses.js";
 import type { Settings } from "../settings/schema.js";
-import { type Dialogue, fail, tell } from "./dialogue.js";
+import { type Dialogue, fail } from "./dialogue.js";
 
 interface Situation {
   /** Whether the public URL is this computer's Tailscale name. */

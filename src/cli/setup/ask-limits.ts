@@ -29,11 +29,12 @@ export function askAccess({ ask }: Dialogue, { settings }: Earlier, given?: stri
     flag: "--access",
     given: given === undefined ? undefined : [given],
     intro: [
+      "ChatGPT and Claude get at most this much. Each level includes those above it.",
       "  read  Search and read notes and tasks.",
-      `  add   That, and: ${SCOPE_WORDS[WRITE].detail}`,
-      `  edit  That, and: ${SCOPE_WORDS[DANGEROUS_WRITE].detail}`,
+      `  add   ${SCOPE_WORDS[WRITE].detail}`,
+      `  edit  ${SCOPE_WORDS[DANGEROUS_WRITE].detail}`,
     ],
-    prompt: "How much may ChatGPT and Claude do?",
+    prompt: "How much may they do?",
     usual,
     read([level = ""]) {
       const scopes = level === usual ? before : LEVELS.get(level.toLowerCase());

@@ -3,19 +3,19 @@ import { basename, join } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import { isSameVault } from "../../vault/rules/folder-rules.js";
 import { placeOf } from "../../vault/vaults.js";
-import { table } from "../owner/output.js";
+import { table, tell } from "../owner/output.js";
 import { discoverVaults } from "../settings/discovery.js";
 import { isInside, isSamePlace } from "../settings/places.js";
 import { idFor } from "../settings/registry.js";
 import { path as pathValue } from "../settings/values.js";
 import { checkOutsideVaults, checkReachable, type NamedVault } from "../settings/vaults.js";
-import { type Dialogue, tell } from "./dialogue.js";
+import type { Dialogue } from "./dialogue.js";
 import type { Earlier } from "./earlier.js";
 
 const nameOf = ({ id, name, path }: NamedVault) => name ?? basename(path ?? id);
 
 /** A vault that was shared before keeps its id, which grants and folder rules refer to. */
-export async function askVaults({ ask }: Dialogue, earlier: Earlier, given?: string[]): Promise<NamedVault[]> {
+export async function askVaults({ ask, mayAsk }: Dialogue, earlier: Earlier, given?: string[]): Promise<NamedVault[]> {
   const { settings, vaults: shared } = earlier;
   const found = settings.VAULTGATE_VAULT_DISCOVERY === false ? [] : discoverVaults(settings, shared, tell);
   const offered = [...shared, ...found];
@@ -26,7 +26,8 @@ export async function askVaults({ ask }: Dialogue, earlier: Earlier, given?: str
     intro: offered.length > 0 ? ["Your vaults:", ...table(rows)] : ["Obsidian lists no vault on this computer."],
     prompt: "Which vaults do you want to share?",
     hint: offered.length > 0 ? "Give numbers, or a folder." : "Give a folder.",
-    usual: shared.map((_vault, at) => at + 1).join(", ") || undefined,
+    // A vault is shared for the first time only by someone who has seen its name.
+    usual: shared.map((_vault, at) => at + 1).join(", ") || (mayAsk && found.length === 1 ? "1" : undefined),
     split(line) {
       if (existsSync(typedPath(line))) return [line];
       return line.split(/^[\d\s,]+$/.test(line) ? /[\s,]+/ : ",").flatMap((item) => item.trim() || []);

@@ -1,5 +1,5 @@
 import { SetupError } from "../../base/errors.js";
-import { shellWord } from "../shell-word.js";
+import { shellWord } from "../../base/shell-word.js";
 
 /** How a client starts the local server. */
 interface Launch {

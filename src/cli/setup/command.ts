@@ -1,7 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { parseArgs } from "node:util";
+import { requireSqlite } from "../../base/database.js";
 import { placePrivateFile } from "../../base/private-files.js";
+import { tell } from "../owner/output.js";
 import { ensureAdminSecret } from "../settings/admin-secret.js";
 import { type Saved, writeSaved } from "../settings/saved.js";
 import { outlook, unsavedSettings, withAnswers } from "./answers.js";
@@ -10,7 +12,7 @@ import { askLaunch } from "./ask-launch.js";
 import { askAccess, askHidden } from "./ask-limits.js";
 import { askVaults } from "./ask-vaults.js";
 import { clientsNamed } from "./clients.js";
-import { dialogue, fail, tell } from "./dialogue.js";
+import { dialogue, fail } from "./dialogue.js";
 import { type Earlier, readEarlier } from "./earlier.js";
 import { hostedSteps, localClients, savedSummary } from "./report.js";
 
@@ -31,11 +33,14 @@ const readFlags = (args: string[]) => parseArgs({ args, options: OPTIONS, allowN
 export async function run(args: string[]): Promise<void> {
   const flags = readFlags(args);
   const clients = clientsNamed(flags.client);
+  requireSqlite();
   const earlier = readEarlier();
   if (earlier.isUnreadable) tell(`${earlier.file} cannot be read, so its answers are asked for again.`);
   const { answers, saved, hasChanged, obstacle, launch } = await interview(earlier, flags);
 
   save(earlier, saved);
+  // These are long, so they come first, and what went wrong or is left to do stays on the screen.
+  if (launch) tellAll(localClients(clients, dirname(earlier.file), answers));
   tellAll(savedSummary(earlier.file, answers));
   if (hasChanged && Object.keys(earlier.saved).length > 0)
     tell("A Vaultgate that you or a local client started keeps its old settings until it is restarted.");
@@ -43,8 +48,7 @@ export async function run(args: string[]): Promise<void> {
   const unsaved = unsavedSettings(earlier, saved);
   if (unsaved.length > 0) tell(`Local clients will not see ${unsaved.join(", ")} unless you add each to that file.`);
 
-  const remaining = await launch();
-  tellAll([...localClients(clients, dirname(earlier.file), answers), ...hostedSteps(answers.publicUrl, remaining)]);
+  tellAll(hostedSteps(answers.publicUrl, await launch()));
 }
 
 async function interview(earlier: Earlier, flags: ReturnType<typeof readFlags>) {

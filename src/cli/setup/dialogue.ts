@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import { SetupError } from "../../base/errors.js";
 import { visible } from "../../owner/visible.js";
 import { VaultError } from "../../vault/errors.js";
+import { tell } from "../owner/output.js";
 
 export interface Question<Answer> {
   /** The option that answers it, and what that was given. */
@@ -21,9 +22,6 @@ export interface Question<Answer> {
 }
 
 export type Dialogue = ReturnType<typeof dialogue>;
-
-/** Vaults and folders can have any name, so nothing reaches the terminal as it is. */
-export const tell = (line = "") => console.log(visible(line));
 
 /** Reports what did not work, and lets setup go on. */
 export function fail(problem: string): void {
@@ -63,12 +61,12 @@ export function dialogue({ mayAsk }: { mayAsk: boolean }) {
     }
   }
 
-  function confirm(question: Pick<Question<boolean>, "flag" | "intro" | "prompt">, given?: boolean, usual = false) {
+  function confirm(question: Pick<Question<boolean>, "flag" | "intro" | "prompt">, given?: boolean) {
     if (given !== undefined) return Promise.resolve(given);
     return ask({
       ...question,
       given: undefined,
-      usual: usual ? "yes" : "no",
+      usual: "no",
       read([word = ""]) {
         if (/^(y|yes|n|no)$/i.test(word)) return /^y/i.test(word);
         throw new SetupError("Answer yes or no.");
@@ -76,7 +74,7 @@ export function dialogue({ mayAsk }: { mayAsk: boolean }) {
     });
   }
 
-  return { ask, confirm, close: () => input?.close() };
+  return { mayAsk, ask, confirm, close: () => input?.close() };
 }
 
 function refusalIn(error: unknown): string {

@@ -1,5 +1,6 @@
 import { packagePath } from "../../base/package.js";
 import { READ } from "../../base/scopes.js";
+import { NEEDS_ADDRESS } from "../../owner/words.js";
 import { placeOf } from "../../vault/vaults.js";
 import { table } from "../owner/output.js";
 import { lastingNode, PACKAGE_CACHE } from "../service/launch.js";
@@ -32,7 +33,7 @@ export function localClients(clients: Client[], stateDir: string, { scopes }: An
   };
   return [
     "",
-    "Programs on this computer start Vaultgate themselves, and need no sign-in. Add this to those that you use.",
+    "Programs on this computer start Vaultgate themselves, and need no sign-in. To add it to one, use its text below.",
     isReadOnly
       ? "They can only read, unless you leave VAULTGATE_READ_ONLY out."
       : "They can also edit and delete notes, unless you add VAULTGATE_READ_ONLY=true.",
@@ -46,7 +47,7 @@ export function localClients(clients: Client[], stateDir: string, { scopes }: An
 /** `remaining` is what the owner has to do before a hosted client can connect. */
 export function hostedSteps(publicUrl: string | undefined, remaining: string[]): string[] {
   if (!publicUrl?.startsWith("https:")) {
-    return ["", "ChatGPT and Claude need a public HTTPS address. Set up Tailscale or a proxy, then run setup again."];
+    return ["", "To try it on this computer, run vaultgate serve, and then vaultgate doctor.", NEEDS_ADDRESS];
   }
   return [
     "",

@@ -27,7 +27,8 @@ const overviewQuery = z.object({
     .catch(undefined),
 });
 
-export type ServerStatus = View["server"] & { vaults: VaultReport[]; stops: StoppedSignIn[] };
+export type ServerStatus = View["server"] &
+  Pick<Facade, "toolsets"> & { vaults: VaultReport[]; stops: StoppedSignIn[] };
 
 type ById = { Params: { id: string } };
 
@@ -64,7 +65,7 @@ export function consoleRoutes(app: FastifyInstance, facade: Facade, placeOf: (re
 
   // For vaultgate doctor.
   app.get("/status", async (): Promise<ServerStatus> => {
-    return { ...server, vaults: await vaults.report(), stops: stops.list() };
+    return { ...server, toolsets: facade.toolsets, vaults: await vaults.report(), stops: stops.list() };
   });
 
   app.get<ById>("/clients/:id", (request, reply) => {

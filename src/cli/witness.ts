@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
-import { READ } from "../../base/scopes.js";
-import { randomSecret } from "../../base/secrets.js";
-import { DOCTOR_NAME, plantWitness, removeClientsAt } from "../../oauth/own-commands.js";
-import { storePathOf } from "../core.js";
-import { authorizationRequest, type SignInTerms, showsConsent } from "../oauth-client.js";
-import { withStore } from "../owner/state.js";
-import { publicUrlOf } from "../settings/addresses.js";
-import type { Settings } from "../settings/schema.js";
-import type { Way } from "./requests.js";
+import { READ } from "../base/scopes.js";
+import { randomSecret } from "../base/secrets.js";
+import { DOCTOR_NAME, plantWitness, removeClientsAt } from "../oauth/own-commands.js";
+import { storePathOf } from "./core.js";
+import { authorizationRequest, type Send, type SignInTerms, showsConsent } from "./oauth-client.js";
+import { withStore } from "./owner/state.js";
+import { publicUrlOf } from "./settings/addresses.js";
+import type { Settings } from "./settings/schema.js";
 
 export type Witness = ReturnType<typeof createWitness>;
 
@@ -28,7 +27,7 @@ export function createWitness(settings: Settings) {
     terms,
     /** An authorization request that only this machine's facade can know the client of. */
     request,
-    async isSeenAt({ url, send }: Way): Promise<boolean> {
+    async isSeenAt({ url, send }: { url: string; send: Send }): Promise<boolean> {
       if (!existsSync(storePathOf(settings))) return false;
       const { page, name } = await request();
       return showsConsent(url, page, name, send);
