@@ -4,6 +4,7 @@ COPY package.json package-lock.json ./
 # With no prebuilt SQLite to be had, it compiles against the image's own Node headers.
 RUN npm ci --ignore-scripts && JOBS=max npm_config_nodedir=/usr/local npm rebuild better-sqlite3
 COPY tsconfig.json tsconfig.build.json ./
+COPY packaging/build.mjs packaging/
 COPY src src
 COPY migrations migrations
 COPY .well-known-templates .well-known-templates

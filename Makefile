@@ -35,7 +35,7 @@ build: dist/.built
 
 # Folders are listed too, since their times show that a source file was deleted.
 # The stamp is dated before the build, so that an edit made meanwhile counts as newer.
-dist/.built: $(shell find src) package-lock.json tsconfig.json tsconfig.build.json | install
+dist/.built: $(shell find src) package-lock.json tsconfig.json tsconfig.build.json packaging/build.mjs | install
 	rm -rf dist
 	@mkdir dist && touch $@.pending
 	npm run build
