@@ -11,7 +11,10 @@ export type Site = Awaited<ReturnType<typeof openSite>>;
 
 /** One vault, one state folder and one client that signs in once, beside a model of what they have to hold. */
 export async function openSite() {
-  const { vault, stateDir, url, variables } = await planFacade({ files: STARTING_NOTES });
+  const { vault, stateDir, url, variables } = await planFacade({
+    files: STARTING_NOTES,
+    env: { CHATGPT_FACADE_TOOLSETS: "core,notes" },
+  });
   const launch = () => vaultgate(["serve"], variables, stateDir);
   let server = launch();
   await server.running();

@@ -1,4 +1,5 @@
 import { readdirSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import type { Json } from "../support/caller.js";
 import type { TestVault } from "../support/vault.js";
 import { times } from "./support.js";
@@ -24,12 +25,21 @@ export interface Scene {
 const item = (label: string, words: number) => `- ${label} ${"café 🌱 words ".repeat(words)}end\n`;
 const TASK_NOTES = times(12, (n) => `Tasks/${n}.md`);
 const taskNote = (text: string) => `- [ ] ${text}\n${item("below", 500)}`;
+const LINKING_NOTES = times(40, (n) => `Links/${n}.md`);
+const linkingTo = (path: string) =>
+  Object.fromEntries(LINKING_NOTES.map((each) => [each, `[[${path.replace(".md", "")}]]\n${item("below", 500)}`]));
+
+const pathsIn = (notes: Notes, folder: string) =>
+  Object.keys(notes).filter((path) => path.startsWith(folder) && notes[path] !== undefined);
 
 /** Large, so that a kill can fall between two pages of one note. */
 export const STARTING_NOTES: Record<string, string> = {
   "Log.md": "- start\n",
   "Big.md": times(1000, (n) => item(`line ${n}`, 120)).join(""),
   ...Object.fromEntries(TASK_NOTES.map((path) => [path, taskNote("chore")])),
+  "Roaming/0/Hub.md": "[[Roaming/0/Hub]]\n",
+  ...linkingTo("Roaming/0/Hub.md"),
+  ...Object.fromEntries(times(200, (n) => [`Spare/${n}.md`, `spare ${n}\n`])),
 };
 
 export const WRITES = {
@@ -60,6 +70,22 @@ export const WRITES = {
     const newText = `chore ${n}${" soon".repeat(n % 3)}`;
     const after = Object.fromEntries(TASK_NOTES.map((path) => [path, taskNote(newText)]));
     return { action: "update_task", input: { taskRefs, newText }, after };
+  },
+  move({ notes, n }) {
+    const [from = ""] = pathsIn(notes, "Roaming/");
+    const to = `Roaming/${n}/Hub.md`;
+    // In turn the note itself, and the folder that holds it.
+    const input = n % 4 < 2 ? { from, to } : { from: dirname(from), to: dirname(to) };
+    return {
+      action: "move_note",
+      input,
+      after: { [from]: undefined, [to]: `[[Roaming/${n}/Hub]]\n`, ...linkingTo(to) },
+    };
+  },
+  trash({ notes }) {
+    const [filePath = ""] = pathsIn(notes, "Spare/");
+    const after = { [filePath]: undefined, [`.trash/${basename(filePath)}`]: notes[filePath] };
+    return { action: "delete_note", input: { filePath }, after };
   },
   undo: ({ last }) => ({ action: "undo_write", input: { writeId: last.writeId }, after: last.before }),
 } satisfies Record<string, (scene: Scene) => Write | Promise<Write>>;
