@@ -1,11 +1,8 @@
-import { createContext, Script } from "node:vm";
-import { errorCode, errorMessage } from "../../base/errors.js";
+import { withDeadline } from "../../base/deadline.js";
+import { errorMessage } from "../../base/errors.js";
 import { VaultError } from "../errors.js";
 
 const BATCH_TIMEOUT_MS = 500;
-
-const context = createContext({ work: undefined });
-const callWork = new Script("work()");
 
 export function compileRegex(pattern: string, caseSensitive: boolean): RegExp {
   // Models often write Python's inline flag. \p needs the u flag, which forbids harmless escapes such as \-.
@@ -23,15 +20,9 @@ export function compileRegex(pattern: string, caseSensitive: boolean): RegExp {
 
 /** Runs matching under a watchdog: a backtracking pattern can take years, and nothing else interrupts it. */
 export function withRegexDeadline<T>(work: () => T): T {
-  context.work = work;
-  try {
-    return callWork.runInContext(context, { timeout: BATCH_TIMEOUT_MS });
-  } catch (error) {
-    if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+  return withDeadline(BATCH_TIMEOUT_MS, work, () => {
     throw tooSlow();
-  } finally {
-    context.work = undefined;
-  }
+  });
 }
 
 export function tooSlow(): VaultError {
