@@ -37,8 +37,16 @@ function isItem(value: unknown): value is Item {
 }
 
 /** Ids are strings, but scripts write numbers too. */
+function keyOf(id: unknown): unknown {
+  return typeof id === "number" ? String(id) : id;
+}
+
 export function isSameId(stored: unknown, id: unknown): boolean {
-  return stored === id || (typeof stored !== "object" && typeof id !== "object" && String(stored) === String(id));
+  return keyOf(stored) === keyOf(id);
+}
+
+function endsOf(edges: Item[]): unknown[] {
+  return edges.flatMap(({ fromNode, toNode }) => [keyOf(fromNode), keyOf(toNode)]);
 }
 
 export function touches(edge: Item, node: Item): boolean {
@@ -76,8 +84,8 @@ function describe({ id, text, file, url, label }: Item): string {
 export function connectionsOf(canvas: Canvas, id: string) {
   const { item: node } = findItem(canvas, id, ["nodes"]);
   const edges = canvas.edges.filter((edge) => touches(edge, node));
-  const ends = new Set(edges.flatMap(({ fromNode, toNode }) => [fromNode, toNode]).map((end) => JSON.stringify(end)));
-  const neighbours = canvas.nodes.filter((other) => other !== node && ends.has(JSON.stringify(other.id)));
+  const ends = new Set(endsOf(edges));
+  const neighbours = canvas.nodes.filter((other) => other !== node && ends.has(keyOf(other.id)));
   return { node, edges, neighbours };
 }
 
@@ -85,9 +93,8 @@ export function connectionsOf(canvas: Canvas, id: string) {
 export function staysWhole(before: string, after: string): boolean {
   const looseEnds = (text: string) => {
     const { nodes, edges } = parseCanvas("", text);
-    const ids = new Set(nodes.map(({ id }) => JSON.stringify(id)));
-    return edges.flatMap(({ fromNode, toNode }) => [fromNode, toNode]).filter((end) => !ids.has(JSON.stringify(end)))
-      .length;
+    const ids = new Set(nodes.map(({ id }) => keyOf(id)));
+    return endsOf(edges).filter((end) => !ids.has(end)).length;
   };
   try {
     return looseEnds(after) <= looseEnds(before);

@@ -1,6 +1,7 @@
 import { VaultError } from "../errors.js";
 import { checkClosed, parseFragment } from "./edit-section.js";
-import { applySplices, type Span, type Splice, withoutOuterBlanks } from "./edit-splice.js";
+import { applySplices, type Splice, withoutOuterBlanks } from "./edit-splice.js";
+import type { Span } from "./inline.js";
 import { isBlank, lineAt, lineEnd, lineStart, lineText } from "./lines.js";
 import { type Block, type Element, type LineSpan, type ParsedNote, parseNote } from "./parse.js";
 

@@ -3,8 +3,9 @@ import { splitsPair } from "../hunks/hunk.js";
 import { LONGEST_NEEDLE } from "../hunks/landmarks.js";
 import { compileRegex, tooSlow, withRegexDeadline } from "../search/regex.js";
 import { nearestText } from "./edit-nearest.js";
-import { checkLength, type Span, type Splice } from "./edit-splice.js";
+import { checkLength, type Splice } from "./edit-splice.js";
 import { viewOf } from "./edit-view.js";
+import type { Span } from "./inline.js";
 import { lineAt, splitLines, withoutBom } from "./lines.js";
 
 interface Search {

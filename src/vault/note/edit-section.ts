@@ -1,5 +1,6 @@
 import { VaultError } from "../errors.js";
-import { applySplices, type Span, withoutOuterBlanks } from "./edit-splice.js";
+import { applySplices, withoutOuterBlanks } from "./edit-splice.js";
+import type { Span } from "./inline.js";
 import { lineAt, lineEnd, lineStart } from "./lines.js";
 import { type Element, type Heading, type ParsedNote, parseNote } from "./parse.js";
 import { fold } from "./sections.js";

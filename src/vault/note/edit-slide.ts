@@ -1,6 +1,7 @@
 import { VaultError } from "../errors.js";
 import { checkClosed, parseFragment } from "./edit-section.js";
-import { applySplices, type Span, type Splice, withoutOuterBlanks } from "./edit-splice.js";
+import { applySplices, type Splice, withoutOuterBlanks } from "./edit-splice.js";
+import type { Span } from "./inline.js";
 import { lineEnd, lineStart, lineText, withLineEnding } from "./lines.js";
 import { type ParsedNote, parseNote } from "./parse.js";
 import { findSlide, findSlides, type Slide } from "./slides.js";

@@ -3,8 +3,6 @@ import { MAX_NOTE_BYTES } from "../store/note-bytes.js";
 import type { Span } from "./inline.js";
 import { isBlank, lineEnding, withLineEnding } from "./lines.js";
 
-export type { Span };
-
 /** The line breaks of `content` are `\n`. */
 export interface Splice extends Span {
   content: string;

@@ -1,5 +1,5 @@
 import { VaultError } from "../errors.js";
-import type { Span } from "./edit-splice.js";
+import type { Span } from "./inline.js";
 import { lineEnd, lineStart, lineText, withLineEnding } from "./lines.js";
 import { type Element, type ParsedNote, parseNote } from "./parse.js";
 
@@ -17,6 +17,8 @@ export interface Slide extends Span {
 const LEVELS = [1, 2, 3, 4, 5, 6];
 const LINK_DEFINITION = /^ {0,3}\[[^\]]+\]:[ \t]*\S+(?:[ \t]+["'(].*)?[ \t]*$/s;
 const MAX_DIRECTIVES = 100;
+/** YAML is slow to parse, so of a longer comment just the directive is read. */
+const MOST_READ = 200;
 
 /** Marpit ends a slide at each ruler outside quotes and lists, and before the headings that `headingDivider` names. */
 export function findSlides(stored: ParsedNote): Slide[] {
@@ -80,6 +82,9 @@ function dividingLevels(note: ParsedNote): number[] {
     .filter((text) => text.startsWith("<!--") && text.includes("headingDivider"))
     .slice(-MAX_DIRECTIVES)
     .map((text) => withLineEnding(text.slice(4).split("-->", 1)[0] as string, "\n").trim())
+    .map((yaml) =>
+      yaml.length > MOST_READ ? yaml.slice(yaml.lastIndexOf("headingDivider")).slice(0, MOST_READ) : yaml,
+    )
     .map((yaml) => parseNote(`---\n${yaml}\n---\n`).properties);
   const given = [note.properties, ...comments].map(({ headingDivider }) => levelsOf(headingDivider));
   return given.findLast((levels) => levels !== undefined) ?? [];

@@ -1,4 +1,5 @@
-import { applySplices, type Span, type Splice } from "../note/edit-splice.js";
+import { applySplices, type Splice } from "../note/edit-splice.js";
+import type { Span } from "../note/inline.js";
 import { type Lines, lineAt, lineEnd, lineStart, lineText } from "../note/lines.js";
 
 /** What is left of a line that held nothing else: indentation, and the marks of a quote or a list item. */

@@ -5,7 +5,7 @@ import { findBodyLine, isFrontmatterFence, LOOSE_ENTRY, MAX_YAML_LENGTH, readPro
 import { isBlank, lineAt, lineStart, lineText, splitLines, withLineEnding } from "../note/lines.js";
 import { foldName } from "../paths.js";
 import { type Changes, spliceEntries } from "./entries.js";
-import { type Entry, layoutOf } from "./layout.js";
+import { type Entry, type Layout, layoutOf } from "./layout.js";
 import { renderFrontmatter } from "./render.js";
 
 export interface PropertyEdit {
@@ -28,18 +28,18 @@ type Frontmatter = ReturnType<typeof frontmatterOf>;
 const MAX_DEPTH = 8;
 const BY_HAND = "Fetch the note and change it with edit_note.";
 
+/** Each step of an edit starts from the YAML that the last one checked, and YAML is slow to parse. */
+let latest: { yaml: string; layout: Layout; held: Map<string, unknown> } | undefined;
+
 function frontmatterOf(text: string) {
   const note = splitLines(text);
   const bodyLine = findBodyLine(note);
   const yaml = bodyLine > 0 ? withLineEnding(text.slice(lineStart(note, 1), lineStart(note, bodyLine - 1)), "\n") : "";
   checkYamlLength(yaml.length);
-  return {
-    note,
-    bodyLine,
-    yaml,
-    layout: layoutOf(yaml),
-    held: new Map(Object.entries(readProperties(note, bodyLine))),
-  };
+  if (latest?.yaml !== yaml) {
+    latest = { yaml, layout: layoutOf(yaml), held: new Map(Object.entries(readProperties(note, bodyLine))) };
+  }
+  return { note, bodyLine, ...latest };
 }
 
 /** Sets and removes properties, and leaves every other byte. Names match whatever their case, as in Obsidian. */

@@ -1,6 +1,7 @@
 import type { ParsedNode, YAMLSeq } from "yaml";
 import { VaultError } from "../errors.js";
-import type { Span, Splice } from "../note/edit-splice.js";
+import type { Splice } from "../note/edit-splice.js";
+import type { Span } from "../note/inline.js";
 import { contentEnd, endOfLine, startOfLine } from "./layout.js";
 import { renderInline, type Setting } from "./render.js";
 

@@ -30,6 +30,16 @@ export const wikiHeading = z
   .transform((text) => text.replace(/\s+/g, " ").trim().replace(/^#+ /, ""))
   .refine((text) => /[^#]/.test(text), "Give a heading's text");
 
+/** As in a call's arguments, `null` means absent. */
+function withoutNulls<Schema extends z.ZodType>(schema: Schema) {
+  const isObject = (given: unknown): given is object => given?.constructor === Object;
+  return z.preprocess(
+    (given) =>
+      isObject(given) ? Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)) : given,
+    schema,
+  );
+}
+
 const headings = z.strictObject({
   indexSources: wikiHeading,
   indexConcepts: wikiHeading,
@@ -47,12 +57,15 @@ const wiki = z
     indexFile: wikiFile,
     logFile: wikiFile,
     schemaFile: wikiFile,
-    staleDays: z.int().min(1).max(MAX_STALE_DAYS),
-    headings: headings.partial(),
+    staleDays: z.preprocess(
+      (days) => (typeof days === "string" ? Number(days) : days),
+      z.int().min(1).max(MAX_STALE_DAYS),
+    ),
+    headings: withoutNulls(headings.partial()),
   })
   .partial();
 
-const configFile = z.strictObject({ $schema: z.string(), wiki }).partial();
+const configFile = withoutNulls(z.strictObject({ $schema: z.string(), wiki: withoutNulls(wiki) }).partial());
 
 /** What one source of settings says of the wiki. */
 export type WikiConfig = z.output<typeof wiki>;

@@ -109,3 +109,9 @@ test("a canvas is read whole or around one node, in pages that fit", async () =>
   expect(seen.toSpliced(7, 1)).toEqual([...nodes.toSpliced(7, 1), ...edges]);
   expect((await ok("fetch", { id: seen[7].fullId })).text).toMatch(/^\{"id":"n7"/);
 });
+
+test("a node's neighbours are found whether their ids are numbers or text", async () => {
+  const canvas = { nodes: [{ id: 1 }, { id: 2 }], edges: [{ id: "e", fromNode: "1", toNode: "2" }] };
+  const { ok } = await connected({ "Map.canvas": JSON.stringify(canvas) }, { env });
+  expect((await ok("fetch", { id: "Map", node: "1" })).data.nodes).toEqual(canvas.nodes);
+});

@@ -36,7 +36,7 @@ test("a bad file is refused by name, and nothing is written", async () => {
     ["[]", "object"],
     [config({ sourceDir: "x" }), "sourceDir"],
     [config({ headings: { index: "x" } }), "wiki.headings"],
-    [config({ staleDays: "9" }), "wiki.staleDays"],
+    [config({ staleDays: "soon" }), "wiki.staleDays"],
     [config({ root: "../Secret" }), "wiki.root"],
     [config({ logFile: ".obsidian/Secret" }), "wiki.logFile"],
   ];
@@ -106,4 +106,10 @@ diskTest("folders are found in another case, behind a symlink, and at the top of
   expect((await ok("wiki_query", { topic: "moss" })).data.total).toBe(2);
   await apply(await ok("wiki_ingest", { title: "Top", wikiRoot: "." }));
   expect(vault.read("index.md")).toContain("- [[Sources/top.md|Top]]\n");
+});
+
+test("the settings may give a number as text, and null for none", async () => {
+  const settings = { $schema: null, wiki: { root: null, staleDays: "30", headings: { conceptPage: null } } };
+  const { ok } = await wiki({ ".kobsidian.json": JSON.stringify(settings), "wiki/index.md": "" });
+  expect((await ok("wiki_lint")).data.staleDays).toBe(30);
 });

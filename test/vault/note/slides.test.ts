@@ -70,3 +70,8 @@ test("in any note, replacing a slide leaves the others and the properties as the
   fc.assert(property, { ...RUNS, numRuns: 1000 });
   expect(made).toBeGreaterThan(950);
 });
+
+test("headingDivider counts anywhere in a long comment", () => {
+  const others = "other: [a, b]\n".repeat(100);
+  expect(findSlides(parseNote(`<!--\n${others}headingDivider: 1\n${others}-->\n\n# A\n\n# B\n`))).toHaveLength(2);
+});
