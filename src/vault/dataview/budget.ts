@@ -3,7 +3,7 @@ import { VaultError } from "../errors.js";
 
 const MAX_MS = 5000;
 /** A row cannot be interrupted, and other callers wait for it. */
-const MAX_ROW_MS = 1000;
+const MAX_ROW_MS = 2000;
 /** For an estimate of all that the query makes, whether or not it keeps it. */
 const MAX_BYTES = 400e6;
 const MAX_ROWS = 500_000;

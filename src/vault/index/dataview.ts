@@ -1,3 +1,4 @@
+import { setImmediate as letQueriesIn } from "node:timers/promises";
 import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
 import type { QueryAnswer, QueryRequest } from "../dataview/execute.js";
@@ -11,7 +12,7 @@ export function dataviewQueries({ db, links }: { db: Database; links: LinkQuerie
     /** Queries take turns, so that their memory does not add up. The engine is loaded for the first. */
     dataview(area: Area, request: QueryRequest): Promise<QueryAnswer> {
       loaded ??= import("./dataview-library.js").then(({ queryRunner }) => queryRunner(db, links));
-      const answer = Promise.all([loaded, previous]).then(([run]) => run(area, request));
+      const answer = Promise.all([loaded, previous.then(() => letQueriesIn())]).then(([run]) => run(area, request));
       previous = answer.catch(() => {});
       return answer;
     },

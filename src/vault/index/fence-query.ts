@@ -6,7 +6,7 @@ import { isNotePath } from "../paths.js";
 import { inArea } from "./conditions.js";
 import { statementsOf } from "./database.js";
 import { throughReader } from "./read-through.js";
-import { textReader } from "./texts.js";
+import { bareTextReader } from "./texts.js";
 
 /** More than fit in one result. */
 const MOST_FENCES = 600;
@@ -20,12 +20,7 @@ export interface ListedFence extends Pick<Fence, "number" | "language" | "line" 
 /** Fences are seldom listed, so they are found in the stored texts when asked for, at no cost to indexing. */
 export function fenceLister(db: Database) {
   const prepared = statementsOf(db);
-  const readText = textReader(db);
-  const hasMarks = (path: string) =>
-    prepared(`
-      SELECT 1 FROM notes JOIN texts ON note_id = id
-      WHERE path = ? AND (instr(text, x'606060') OR instr(text, x'7e7e7e'))`).get(path);
-  const readThrough = throughReader(db, (path) => (hasMarks(path) ? readText(path) : undefined));
+  const readThrough = throughReader(db, bareTextReader(db));
 
   return async (area: Area, { language, offset }: { language?: string; offset: number }) => {
     const { sql, values } = inArea(area);
@@ -37,6 +32,7 @@ export function fenceLister(db: Database) {
     let total = 0;
     for await (const batch of readThrough(paths.filter(isNotePath))) {
       for (const { path, text } of batch) {
+        if (!text.includes("```") && !text.includes("~~~")) continue;
         const source = text.toString();
         const note = source.toLowerCase().includes(word) ? parseNote(source) : undefined;
         for (const fence of note?.isOutlined ? findFences(note) : []) {

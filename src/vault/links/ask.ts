@@ -60,5 +60,5 @@ export function askLinks(vault: VaultView, { kind, filePath, folder, ...question
 
 /** Models pass wikilinks as they find them in notes. */
 function nameIn(given: string): string {
-  return /^!?\[\[([^#|\]]*).*\]\]$/.exec(given)?.[1] ?? given;
+  return /^!?\[\[([^#|\]]*)(?:[#|\]].*)?\]\]$/.exec(given)?.[1] ?? given;
 }

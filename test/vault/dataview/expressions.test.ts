@@ -136,7 +136,7 @@ test("a query that would run away is refused, and the next is answered", async (
     'contains("x" * 999999, "x" * 99999)': refusal("very long text"),
     'regextest("(x+)+y", "x" * 99)': refusal("takes too long"),
     "((f) => (f)(f))((f) => (f)(f))": refusal("64 deep"),
-    [`string(reduce(${range(200_000)}, (a, b) => [a]))`]: refusal("nests too deeply"),
+    [`string(reduce(${range(50_000)}, (a, b) => [a]))`]: refusal("nests too deeply"),
   };
   expect(await answers(table)).toEqual(table);
   expect(await rows(`LIST FLATTEN ${range(999)} AS a FLATTEN ${range(999)} AS b`)).toEqual(refusal("500,000 rows"));

@@ -13,9 +13,9 @@ async function engineWith(files: Files) {
   const vault = makeVault(files);
   const engine = await engineOf(vault.root);
   const settings = await loadQuerySettings(async () => undefined);
-  const ask = (query: string, limit = 100) =>
-    engine.dataview(WHOLE_VAULT, { query, settings, offset: 0, limit, maxChars: 48_000 });
-  const rows = async (query: string) => (await ask(query)).rows.map(({ cells }) => cells);
+  const ask = (query: string, limit = 100, area = WHOLE_VAULT) =>
+    engine.dataview(area, { query, settings, offset: 0, limit, maxChars: 48_000 });
+  const rows = async (query: string, area = WHOLE_VAULT) => (await ask(query, 100, area)).rows.map(({ cells }) => cells);
   await ask("LIST");
   return { vault, engine, ask, rows };
 }
@@ -56,11 +56,19 @@ test.each(["SORT n", "GROUP BY n"])("%s lets other questions in", async (command
   expect(longestWait()).toBeLessThan(100);
 });
 
-test("a row that would keep the thread for seconds is refused after one", async () => {
+test("a row that would keep the thread for long is refused after two seconds", async () => {
   const { ask } = await engineWith({ "A.md": "" });
   const longestWait = slowClock(1);
   await expect(ask(`LIST map(${range(9999)}, (a) => all(${range(9999)}, (b) => a = b))`)).rejects.toThrow("one row");
-  expect(longestWait()).toBeLessThan(1100);
+  expect(longestWait()).toBeLessThan(2100);
+});
+
+test("other questions get in between queries that wait their turn", async () => {
+  const { ask } = await engineWith({ "A.md": "" });
+  let turns = 0;
+  slowClock(0, () => turns++);
+  const turnsAtEnd = await Promise.all([1, 2, 3].map(() => ask("LIST").then(() => turns)));
+  expect(new Set(turnsAtEnd).size).toBe(3);
 });
 
 test("a task whose note changes during the query is not given another task's reference", async () => {
@@ -148,4 +156,15 @@ test("the time between two dates is as Luxon has it", () => {
     }),
     { seed: 1, numRuns: 800 },
   );
+});
+
+test("what is kept between queries follows edits, and each caller's folder rules", async () => {
+  const { vault, engine, rows } = await engineWith({ "A.md": "[[B]]", "B.md": "", "P/S.md": "n:: 9 [[B]]" });
+  const query = 'TABLE WITHOUT ID n, file.tags, length(file.inlinks), length(file.outlinks) FROM -"P"';
+  expect(await rows(query)).toEqual([[null, [], 0, 1], [null, [], 2, 0]]);
+  expect(await rows(query, { ...WHOLE_VAULT, hidden: ["p"] })).toEqual([[null, [], 0, 1], [null, [], 1, 0]]);
+  vault.write("A.md", "N:: 1\n\n#t");
+  vault.write("B.md", "---\nn: 2\n---\n[[A]]");
+  await engine.refresh(["A.md", "B.md"]);
+  expect(await rows(query)).toEqual([[1, ["#t"], 1, 0], [2, [], 1, 1]]);
 });
