@@ -2,9 +2,10 @@ import { VaultError } from "../errors.js";
 import { FUNCTIONS } from "./functions/all.js";
 import type { Builtin } from "./functions/define.js";
 import { index, operate } from "./operators.js";
+import { FileFields } from "./page.js";
 import type { Run } from "./run.js";
 import type { Expression } from "./syntax.js";
-import { Fields, fieldsOf, isTruthy, Link, Mismatch, typeOf, type Value, withField } from "./values.js";
+import { type Fields, fieldsOf, isTruthy, Link, Mismatch, typeOf, type Value, withField } from "./values.js";
 
 const MAX_CALL_DEPTH = 64;
 const IGNORE_ORDER = new Set(["length", "contains", "icontains", "econtains"]);
@@ -92,7 +93,7 @@ function callBuiltin({ name, args }: Of<"builtin">, row: Fields, run: Run): Valu
 function inAnyOrder(list: Expression, row: Fields, run: Run): Value {
   const isOutlinks = list.kind === "index" && list.key.kind === "constant" && list.key.value === "outlinks";
   const holder = isOutlinks && list.holder.kind === "name" ? evaluate(list.holder, row, run) : null;
-  return (holder instanceof Fields && holder.bareOutlinks?.()) || evaluate(list, row, run);
+  return holder instanceof FileFields ? holder.bareOutlinks() : evaluate(list, row, run);
 }
 
 function lambda({ parameters, body }: Of<"lambda">, row: Fields, run: Run): Value {

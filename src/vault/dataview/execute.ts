@@ -7,7 +7,7 @@ import { type Cell, toCells } from "./cells.js";
 import { Commands, type Row, type Skipped } from "./commands.js";
 import { evaluate } from "./evaluate.js";
 import { canFail } from "./failures.js";
-import type { Library, NoteEntry } from "./library.js";
+import type { Library } from "./library.js";
 import { Page } from "./page.js";
 import { parseQuery } from "./parse-query.js";
 import type { Run } from "./run.js";
@@ -60,25 +60,21 @@ async function answer(request: QueryRequest, library: Library, budget: Budget): 
     throw new VaultError("invalid_input", `The query speaks of its own note at ${position}. Name it in filePath.`);
   }
   const shelf = { library, budget, bookmarked: new Set(settings.bookmarked), canonicalOf: remembered(canonicalKey) };
-  const pages = new Map<string, Page | undefined>();
-  function pageAt(path: string, known?: NoteEntry): Page | undefined {
-    if (pages.has(path)) return pages.get(path);
-    const note = known ?? library.at(path);
-    const page = note && new Page(note, shelf);
-    pages.set(path, page);
-    return page;
-  }
+  const pageAt = remembered((path) => {
+    const note = library.at(path);
+    return note && new Page(note, shelf);
+  });
   const resolve = remembered((linkPath) => library.follow(linkPath, origin));
   const memory = { fixed: new Map(), differences: new Map(), depth: 0 };
-  const run: Run = { budget, settings, origin, resolve, pageAt: (path) => pageAt(path)?.fields, ...memory };
+  const run: Run = { budget, settings, origin, resolve, pageAt, ...memory };
   const commands = new Commands(request.query, run);
 
   const isOfTasks = query.type === "task";
   const { notes, notFound } = await notesFrom(query.source, library, run);
   let rows: Row[] = [];
   await budget.forEach(notes, (note) => {
-    const page = pageAt(note.path, note) as Page;
-    if (!isOfTasks) rows.push({ id: note.path, fields: page.fields });
+    const page = new Page(note, shelf);
+    if (!isOfTasks) rows.push({ id: note.path, fields: page });
     else for (const place of page.taskPlaces()) rows.push(taskRow(page, place));
     budget.holdRows(rows.length);
   });
@@ -105,7 +101,7 @@ async function answer(request: QueryRequest, library: Library, budget: Budget): 
 function taskRow(page: Page, place: number): Row {
   const own = page.itemAt(place);
   const task = { note: page.note, line: own.get("line") as number };
-  return { id: null, fields: layered(page.fields, own), task };
+  return { id: null, fields: layered(page, own), task };
 }
 
 function line({ type, showsId, columns }: Query, row: Row, run: Run): Line {

@@ -2,7 +2,7 @@ import { DateTime } from "luxon";
 import { normalized } from "../../base/unicode.js";
 import type { LinkMaker } from "./literals.js";
 import type { Item } from "./note-parts.js";
-import { Fields, fieldsOf, keepingObjects, linkToFile, type Value } from "./values.js";
+import { type Fields, FieldsBy, fieldsOf, keepingObjects, linkToFile, type Value } from "./values.js";
 
 /** A list item of a note, with the way to its fields and its relatives. */
 export interface PlacedItem {
@@ -26,7 +26,7 @@ function ofTask(getter: Getter): Getter {
 /** A task's date under the first of these keys that it has. */
 function dateUnder(...keys: string[]): Getter {
   return ofTask(({ written }) => {
-    const value = written && keys.map(written.get).find((found) => found !== undefined);
+    const value = written && keys.map((key) => written.get(key)).find((found) => found !== undefined);
     return Array.isArray(value) && value[0] instanceof DateTime ? value[0] : value;
   });
 }
@@ -78,7 +78,7 @@ export function itemFields(placed: PlacedItem): Fields {
   const { item, path, written } = placed;
   const implicit = keepingObjects((key) => (IMPLICIT.get(key) ?? UNLISTED.get(key))?.(placed));
   const keys = () => [...IMPLICIT.keys()].filter((key) => implicit(key) !== undefined);
-  return new Fields(
+  return new FieldsBy(
     (key) => implicit(key) ?? written?.get(key),
     () => [...new Set([...keys(), ...(item.fields ?? []).map(([key]) => key)])],
     `${path}\n${String(item.line).padStart(6, "0")}`,

@@ -8,7 +8,7 @@ import type { Library, NoteEntry } from "./library.js";
 import { inlineValue, type LinkMaker, propertyValue } from "./literals.js";
 import { firstFragment, type Item, type NoteParts } from "./note-parts.js";
 import { dayIn } from "./time.js";
-import { Fields, keepingObjects, Link, linkToFile, type Value } from "./values.js";
+import { Fields, Link, linkToFile, type Value } from "./values.js";
 import { type Written, writtenFields } from "./written-fields.js";
 
 /** What the pages of one query share. */
@@ -22,10 +22,9 @@ export interface Shelf {
 const ITEM_BYTES = 600;
 
 /** A note during one query. Nothing of it is read, or given its type, until an expression asks. */
-export class Page {
-  readonly fields: Fields;
+export class Page extends Fields {
   private parts: Partial<NoteParts> | undefined;
-  private file: Fields | undefined;
+  private file: FileFields | undefined;
   private own: Fields | undefined;
   private items: Fields[] | undefined;
 
@@ -33,8 +32,21 @@ export class Page {
     readonly note: NoteEntry,
     readonly shelf: Shelf,
   ) {
-    const get = (key: string) => (key === "file" ? this.fileFields() : this.written().get(key));
-    this.fields = new Fields(get, () => [...new Set(["file", ...this.written().keys()])], note.path);
+    super();
+  }
+
+  get identity(): string {
+    return this.note.path;
+  }
+
+  get(key: string): Value | undefined {
+    if (key !== "file") return this.written().get(key);
+    this.file ??= new FileFields(this);
+    return this.file;
+  }
+
+  keys(): string[] {
+    return [...new Set(["file", ...this.written().keys()])];
   }
 
   get makeLink(): LinkMaker {
@@ -90,18 +102,34 @@ export class Page {
       written: keys && writtenFields(() => ({ keys, valueAt }), this.shelf),
     });
   }
+}
 
-  private fileFields(): Fields {
-    if (this.file) return this.file;
-    const get = keepingObjects((key) => FILE_FIELDS.get(key)?.(this));
-    const keys = () => [...FILE_FIELDS.keys()].filter((key) => key !== "day" || get(key) !== undefined);
-    this.file = new Fields(get, keys, `${this.note.path}\n`, () => this.bareOutlinks());
-    return this.file;
+/** A note's `file`. */
+export class FileFields extends Fields {
+  private known: Map<string, Value> | undefined;
+
+  constructor(private readonly page: Page) {
+    super();
   }
 
-  private bareOutlinks(): Link[] {
-    const { makeLink, shelf } = this;
-    const targets = shelf.library.targetsIn(this.note.path);
+  get identity(): string {
+    return `${this.page.note.path}\n`;
+  }
+
+  get(key: string): Value | undefined {
+    const value = this.known?.get(key) ?? FILE_FIELDS.get(key)?.(this.page);
+    if (typeof value === "object") this.known = (this.known ?? new Map()).set(key, value);
+    return value;
+  }
+
+  keys(): string[] {
+    return [...FILE_FIELDS.keys()].filter((key) => key !== "day" || this.get(key) !== undefined);
+  }
+
+  /** Its `outlinks` without labels and in any order, which takes no reading. */
+  bareOutlinks(): Link[] {
+    const { makeLink, shelf, note } = this.page;
+    const targets = shelf.library.targetsIn(note.path);
     shelf.budget.step(targets.length);
     return targets.map(({ path, fragment }) =>
       makeLink({ path: normalized(path), fragment: firstFragment(fragment && normalized(fragment)) }),

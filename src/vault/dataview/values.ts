@@ -66,24 +66,30 @@ export class ExternalLink {
 }
 
 /** An object. It is never a JavaScript one, so no name reaches a prototype, and a field can be read on demand. */
-export class Fields {
-  constructor(
-    readonly get: (key: string) => Value | undefined,
-    readonly keys: () => string[],
-    /** Tells notes and list items apart without reading them. */
-    readonly identity?: string,
-    /** For a note's `file`: its `outlinks` without labels and in any order, which takes no reading. */
-    readonly bareOutlinks?: () => Link[],
-  ) {}
+export abstract class Fields {
+  /** Tells notes and list items apart without reading them. */
+  abstract readonly identity: string | undefined;
+  abstract get(key: string): Value | undefined;
+  abstract keys(): string[];
 
   entries(): [string, Value][] {
     return this.keys().map((key) => [key, this.get(key) ?? null]);
   }
 }
 
+export class FieldsBy extends Fields {
+  constructor(
+    readonly get: (key: string) => Value | undefined,
+    readonly keys: () => string[],
+    readonly identity: string | undefined = undefined,
+  ) {
+    super();
+  }
+}
+
 export function fieldsOf(entries: [string, Value][]): Fields {
   const values = new Map(entries);
-  return new Fields(
+  return new FieldsBy(
     (key) => values.get(key),
     () => [...values.keys()],
   );
@@ -114,11 +120,11 @@ export function layered(base: Fields, top: Fields): Fields {
     const value = top.get(key);
     return value === undefined ? base.get(key) : value;
   };
-  return new Fields(get, () => [...new Set([...base.keys(), ...top.keys()])], top.identity);
+  return new FieldsBy(get, () => [...new Set([...base.keys(), ...top.keys()])], top.identity);
 }
 
 export function withField(base: Fields, name: string, value: Value): Fields {
-  return new Fields(
+  return new FieldsBy(
     (key) => (key === name ? value : base.get(key)),
     () => [...new Set([...base.keys(), name])],
   );

@@ -1,5 +1,5 @@
 import type { Budget } from "./budget.js";
-import { Fields, keepingObjects, type Value } from "./values.js";
+import { type Fields, FieldsBy, keepingObjects, type Value } from "./values.js";
 
 export interface Written {
   keys: string[];
@@ -26,7 +26,7 @@ export function writtenFields(
     budget.makeItems(values.length);
     return values;
   });
-  return new Fields(get, () => {
+  return new FieldsBy(get, () => {
     const { keys } = writtenFor();
     budget.makeItems(keys.length);
     return [...new Set([...keys, ...keys.map(canonicalOf).filter(Boolean)])];

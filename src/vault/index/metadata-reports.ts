@@ -49,15 +49,17 @@ export function metadataReports(db: Database) {
     return inOrder(rows<[string, string, number, number, number]>(`${name}, ${columns}`, from, where), request);
   }
 
+  function tallyPage(table: keyof typeof TALLIES, area: Area, request: MetadataRequest) {
+    return pageOf(tally(table, area, request), request, ([, spelling, notes, frontmatter, inline]) => ({
+      [TALLIES[table].name]: spelling,
+      notes,
+      frontmatter,
+      inline,
+    }));
+  }
+
   function tags(area: Area, request: MetadataRequest) {
-    if (request.tag === undefined) {
-      return pageOf(tally("tags", area, request), request, ([, tag, notes, frontmatter, inline]) => ({
-        tag,
-        notes,
-        frontmatter,
-        inline,
-      }));
-    }
+    if (request.tag === undefined) return tallyPage("tags", area, request);
     const where = allOf([inArea(area), atOrUnder("tag", foldedTag(request.tag))]);
     const from = `FROM tags CROSS JOIN notes ON id = note_id WHERE ${where.sql} GROUP BY id`;
     const found = rows<[string, string[]]>("path, json_group_array(coalesce(spelling, tag))", from, where);
@@ -94,14 +96,7 @@ export function metadataReports(db: Database) {
   }
 
   function fields(area: Area, request: MetadataRequest) {
-    if (request.key === undefined) {
-      return pageOf(tally("properties", area, request), request, ([, key, notes, frontmatter, inline]) => ({
-        key,
-        notes,
-        frontmatter,
-        inline,
-      }));
-    }
+    if (request.key === undefined) return tallyPage("properties", area, request);
     const ofKey = isKey(request.key);
     if (request.value === undefined) return valuesOf(area, ofKey, request);
     const { from, where } = holdersOf(area, ofKey, foldName(request.value.trim()));
