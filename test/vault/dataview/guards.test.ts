@@ -15,7 +15,8 @@ async function engineWith(files: Files) {
   const settings = await loadQuerySettings(async () => undefined);
   const ask = (query: string, limit = 100, area = WHOLE_VAULT) =>
     engine.dataview(area, { query, settings, offset: 0, limit, maxChars: 48_000 });
-  const rows = async (query: string, area = WHOLE_VAULT) => (await ask(query, 100, area)).rows.map(({ cells }) => cells);
+  const rows = async (query: string, area = WHOLE_VAULT) =>
+    (await ask(query, 100, area)).rows.map(({ cells }) => cells);
   await ask("LIST");
   return { vault, engine, ask, rows };
 }
@@ -73,7 +74,10 @@ test("other questions get in between queries that wait their turn", async () => 
 
 test("a task whose note changes during the query is not given another task's reference", async () => {
   const { engine, ask } = await engineWith({ "A.md": "- [ ] water" });
-  slowClock(50, () => engine.db.exec("UPDATE notes SET revision = 'new'; UPDATE tasks SET raw = '- [ ] burn'"));
+  const change = "UPDATE notes SET revision = 'new'; UPDATE tasks SET raw = '- [ ] burn'";
+  // The first turn comes before the query has listed its notes.
+  let turns = 0;
+  slowClock(50, () => ++turns === 2 && engine.db.exec(change));
   expect((await ask("TASK")).rows).toEqual([{ cells: ["water", " "], isCut: false, task: undefined }]);
 });
 
@@ -161,10 +165,19 @@ test("the time between two dates is as Luxon has it", () => {
 test("what is kept between queries follows edits, and each caller's folder rules", async () => {
   const { vault, engine, rows } = await engineWith({ "A.md": "[[B]]", "B.md": "", "P/S.md": "n:: 9 [[B]]" });
   const query = 'TABLE WITHOUT ID n, file.tags, length(file.inlinks), length(file.outlinks) FROM -"P"';
-  expect(await rows(query)).toEqual([[null, [], 0, 1], [null, [], 2, 0]]);
-  expect(await rows(query, { ...WHOLE_VAULT, hidden: ["p"] })).toEqual([[null, [], 0, 1], [null, [], 1, 0]]);
+  expect(await rows(query)).toEqual([
+    [null, [], 0, 1],
+    [null, [], 2, 0],
+  ]);
+  expect(await rows(query, { ...WHOLE_VAULT, hidden: ["p"] })).toEqual([
+    [null, [], 0, 1],
+    [null, [], 1, 0],
+  ]);
   vault.write("A.md", "N:: 1\n\n#t");
   vault.write("B.md", "---\nn: 2\n---\n[[A]]");
   await engine.refresh(["A.md", "B.md"]);
-  expect(await rows(query)).toEqual([[1, ["#t"], 1, 0], [2, [], 1, 1]]);
+  expect(await rows(query)).toEqual([
+    [1, ["#t"], 1, 0],
+    [2, [], 1, 1],
+  ]);
 });
