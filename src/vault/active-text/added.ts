@@ -3,10 +3,10 @@ import type { ConfigReader } from "../config.js";
 import { lineAt, splitLines, withLineEnding, withoutBom } from "../note/lines.js";
 import { activeCode } from "./code.js";
 import { type DataviewSettings, DEFAULT_DATAVIEW_SETTINGS, loadDataviewSettings } from "./dataview-settings.js";
-import { activeHtml } from "./html.js";
+import { activeDirectives, activeHtml } from "./html.js";
 import { remoteImages, scriptLinks } from "./images.js";
 import { ADVICE, type Finding } from "./kinds.js";
-import { activeProperties, frontmatterOf, withoutYamlEscapes } from "./properties.js";
+import { activeProperties, frontmatterOf, isDeck, withoutYamlEscapes } from "./properties.js";
 import { type Scan, startScan, TooTangled } from "./scan.js";
 import { templaterCommands } from "./templater.js";
 
@@ -86,6 +86,7 @@ function* activeMarkdown(scan: Scan, settings: DataviewSettings): Generator<Find
     yield* remoteImages(scan);
     yield* scriptLinks(scan);
     yield* activeHtml(scan, settings);
+    if (isDeck(frontmatterOf(scan.text))) yield* activeDirectives(scan);
   } catch (error) {
     if (!(error instanceof TooTangled)) throw error;
     yield { kind: "tangled", offset: 0, source: scan.text };

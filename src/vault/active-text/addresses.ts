@@ -4,6 +4,8 @@ const { unescapeAll } = new MarkdownIt().utils;
 
 /** No file of a vault has a longer address, and decoding one is slow. */
 const MAX_LOCAL_LENGTH = 10_000;
+/** A backslash can spell any of these in CSS. */
+export const LOADING_CSS = /url\s*\((?!["']?#)|image-set|@import|\\/i;
 
 /** Resolves entities and escapes. Browsers, unlike Markdown, take numbers with no semicolon or for control codes. */
 export function decode(text: string): string {

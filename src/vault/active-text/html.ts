@@ -1,4 +1,4 @@
-import { decode, isRemote, isScript } from "./addresses.js";
+import { decode, isRemote, isScript, LOADING_CSS } from "./addresses.js";
 import type { DataviewSettings } from "./dataview-settings.js";
 import type { Finding } from "./kinds.js";
 import { LINE_END, type Scan } from "./scan.js";
@@ -6,8 +6,6 @@ import { LINE_END, type Scan } from "./scan.js";
 /** Active whatever their attributes say. Without any, they are words in angle brackets. */
 const ACTIVE_TAG = /^(?:i?frame|webview|object|embed|link|meta|base|use|image|feimage|set|animate)$/;
 const ADDRESS_ATTRIBUTE = /^(?:.*src|poster|background|data|action|formaction|.*href)$/;
-/** A backslash can spell any of these in CSS. */
-const LOADING_CSS = /url\s*\((?!["']?#)|image-set|@import|\\/i;
 
 /** A `>` that starts a line may be a quote's mark, so it is not trusted to end the tag. */
 const SEPARATOR = /\n[ \t>]*|[ \t\f/]+/y;
@@ -36,6 +34,14 @@ export function* activeHtml(scan: Scan, settings: DataviewSettings): Generator<F
     const content = activeContent(scan, tag, end, settings);
     if (content !== undefined) sources.push(tag + content);
     for (const source of sources) yield { kind: "html", offset: index, source };
+  }
+}
+
+/** Marp reads a deck's comments as directives, of which some are CSS. */
+export function* activeDirectives(scan: Scan): Generator<Finding> {
+  for (const { index } of scan.matches(/<!--/g)) {
+    const source = scan.text.slice(index, scan.next(/-->/g, index));
+    if (source.includes(":") && loadsInCss(source)) yield { kind: "deck-style", offset: index, source };
   }
 }
 

@@ -25,6 +25,7 @@ export const ADVICE = {
     "A banner or card view would load this property's address as an image. " +
     'Keep it as a link in a property such as "source", or name a file of the vault.',
   html: `This HTML could load an address or run code. Write the address as a link, [text](url), or to show the HTML as plain text, ${AS_SAMPLE}.`,
+  "deck-style": "Marp would load what this directive's CSS names. Show a file of the vault with ![bg](path) instead.",
   "script-link": `A javascript: link runs code. To show it as plain text, ${AS_SAMPLE}.`,
   tangled:
     "The note has too much code, HTML or brackets, or too many left open, to tell what Obsidian would run. " +

@@ -1,8 +1,10 @@
+import { LOADING_CSS } from "./addresses.js";
 import type { Finding } from "./kinds.js";
 
 const IMAGE_KEY =
   /(?:banner|cover|image|img|thumb|thumbnail|poster|photo|picture|avatar|icon|logo|background)s?(?:[_ -]?(?:url|src|link|path))?["']?\s*:(?!\/)/gi;
 const TASKS_KEY = /TQ_extra_instructions/gi;
+const STYLE_KEY = /\bstyle["']?\s*:/g;
 /** An alias could stand for anything. */
 const REMOTE_VALUE = /(?:https?|ftp|file):|[/\\]{2}|(?:^|[\s[,])\*\S/i;
 const SCRIPT_VALUE = /function|\{\{|(?:^|\s)\*\S/i;
@@ -24,9 +26,14 @@ export function withoutYamlEscapes(yaml: string): string {
   );
 }
 
+export function isDeck(yaml: string): boolean {
+  return /\bmarp["']?\s*:/.test(yaml);
+}
+
 export function* activeProperties(yaml: string): Generator<Finding> {
   yield* entries(yaml, "image-property", IMAGE_KEY, REMOTE_VALUE);
   yield* entries(yaml, "tasks-script", TASKS_KEY, SCRIPT_VALUE);
+  if (isDeck(yaml)) yield* entries(yaml, "deck-style", STYLE_KEY, LOADING_CSS);
 }
 
 function* entries(yaml: string, kind: Finding["kind"], key: RegExp, activeValue: RegExp): Generator<Finding> {

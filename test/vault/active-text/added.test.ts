@@ -126,3 +126,12 @@ it.each([
 ])("refuses what follows a great many of %j, as %s", async (unit, kind) => {
   expect(await kindAdded("", `${unit.repeat(50_000)}\n\n<b onclick=a>`)).toBe(kind);
 });
+
+it.each([
+  ["---\nmarp: true\n---\n<!--\n_backgroundImage: url(https://example.com)\n-->", "deck-style"],
+  ["---\nmarp: true\nstyle: |\n  @import 'https://example.com';\n---\n", "deck-style"],
+  ["---\nmarp: true\nstyle: |\n  h1 { color: red }\n---\n<!-- class: lead -->", undefined],
+  ["<!-- see: url(https://example.com) -->", undefined],
+])("the directives of %j are %s", async (text, kind) => {
+  expect(await kindAdded("", text)).toBe(kind);
+});
