@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { type Area, isAtOrUnder, type Sight, sees, seesAll } from "./area.js";
 import type { ConfigReader } from "./config.js";
 import { VaultError } from "./errors.js";
@@ -192,18 +191,21 @@ export async function accessTo(parts: AccessParts) {
     }
     checkWritable(place.path);
     place.newNames.filter((name) => name !== keptName).forEach(checkNewName);
-    const steps = stepsTo(place);
+    const steps = [...foldersAbove(place.path), place.path].slice(-place.newNames.length);
     return { path: place.path, newFolders: kind === "folder" ? steps : steps.slice(0, -1) };
   }
 
   /** As `vacancy`, for a path from the history. It was in use once, so only a file of just that name is in the way. */
   async function formerPlace(former: string): Promise<Vacancy> {
-    const folder = await find(folderOf(former));
-    if (folder.kind === "blocked" || folder.kind === "file") throw refuseWrite();
-    const path = joinPath(folder.path, posix.basename(former));
+    checkWritable(former);
+    let standing = folderOf(former);
+    while (standing !== "" && !(await store.kindAt(standing))) standing = folderOf(standing);
+    const folder = await find(standing);
+    if (folder.kind !== "folder") throw refuseWrite();
+    const path = joinPath(folder.path, former.slice(joinPath(standing, "").length));
     checkWritable(path);
     if (await store.kindAt(path)) throw new VaultError("conflict", `${path} already exists, so nothing was undone.`);
-    return { path, newFolders: folder.kind === "missing" ? stepsTo(folder) : [] };
+    return { path, newFolders: foldersAbove(path).filter((step) => step.length > folder.path.length) };
   }
 
   /** The folders here that the caller sees but some other client does not, as named and through symlinks. */
@@ -259,9 +261,4 @@ export async function accessTo(parts: AccessParts) {
     area,
     readConfig,
   };
-}
-
-/** The paths that have to be made for a missing one, itself included. */
-function stepsTo({ path, newNames }: Extract<Location, { kind: "missing" }>): string[] {
-  return [...foldersAbove(path), path].slice(-newNames.length);
 }

@@ -1,6 +1,6 @@
 import { VaultError } from "../errors.js";
 import { linkResolver } from "../links/resolve.js";
-import { findEntry } from "../moving/destination.js";
+import { ENDS_IN_SLASH, findEntry } from "../moving/destination.js";
 import type { LinkIndex } from "../moving/link-index.js";
 import { readLinkingFiles } from "../moving/linking-files.js";
 import type { Draft } from "../writes/draft.js";
@@ -8,7 +8,7 @@ import type { Draft } from "../writes/draft.js";
 /** Sends a note, another file or a folder to the vault's trash. Links to it stay as they are, and are counted. */
 export async function deleteNote(draft: Draft, address: string, index: LinkIndex, revision?: string) {
   const entry = await findEntry(draft.access, address);
-  if (entry.kind === "folder" && !/[/\\]$/.test(address)) {
+  if (entry.kind === "folder" && !ENDS_IN_SLASH.test(address)) {
     throw new VaultError(
       "invalid_input",
       `${entry.path} is a folder. To delete it and all in it, give ${entry.path}/.`,

@@ -4,7 +4,7 @@ import { requireNote, resolveAddress } from "../address.js";
 import { VaultError } from "../errors.js";
 import { cleanPath, foldersAbove, foldName, isNotePath, withNoteExtension } from "../paths.js";
 
-const ENDS_IN_SLASH = /[/\\]$/;
+export const ENDS_IN_SLASH = /[/\\]$/;
 const EXTENSION = /\.(?:[a-z][a-z\d]{0,9}|3gp|7z)$/i;
 const BREAKS_LINKS = /[#|^]|\[\[|\]\]|%%/;
 

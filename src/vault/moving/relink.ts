@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { VaultError } from "../errors.js";
 import { type LinkFormat, linkPathTo } from "../links/link-path.js";
-import { folderOf, isRelative, linkName, resolveAmong } from "../links/resolve.js";
+import { isRelative, linkName, resolveAmong } from "../links/resolve.js";
 import { applySplices, type Splice } from "../note/edit-splice.js";
 import { type Link, writtenPath } from "../note/links.js";
-import { foldName } from "../paths.js";
+import { folderOf, foldName } from "../paths.js";
 import { type LinkingFile, linksIn } from "./linking-files.js";
 
 export interface Relocation {

@@ -25,6 +25,13 @@ onLinux.each([
   }
 });
 
+onLinux("a folder that went in pieces comes back beside its twin, not into it", async () => {
+  const files = { "docs/A.md": "ours", "Docs/B.md": "twin", "Docs/Secret/S.md": "" };
+  const { vault, ok } = await withNotes(files, { VAULTGATE_HIDDEN_FOLDERS: "Docs/Secret" });
+  await ok("undo_write", { writeId: (await ok("delete_note", { filePath: "docs/" })).data.writeId });
+  expect(tree(vault)).toEqual({ ...files, ...NO_TRASH });
+});
+
 test("an undo out of order does not move the note that has taken the name since", async () => {
   const { vault, ok, refused } = await withNotes({ "A.md": "a", "D.md": "d" });
   const move = async (from: string, to: string) => ({ writeId: (await ok("move_note", { from, to })).data.writeId });
