@@ -1,7 +1,8 @@
-import { accessSync, constants, mkdirSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { asWriteLog } from "../actions/pipeline/audit.js";
 import { auditLog } from "../audit/log.js";
+import { openDurableDatabase } from "../base/database.js";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Log } from "../base/log.js";
@@ -44,9 +45,23 @@ export async function openCore(
     reconcileEveryMs: settings.OBSIDIAN_CACHE_REFRESH_INTERVAL_MIN * 60_000,
     retention: { days: settings.VAULTGATE_HISTORY_DAYS, maxBytes: settings.VAULTGATE_HISTORY_MAX_MB * 2 ** 20 },
     writeLog: asWriteLog(audit),
+    clientLimits: () => clientLimits(settings, options.log),
     ...options,
   });
   return { vaults, audit };
+}
+
+/** Read afresh for each move, and by the local server too, which has no other use for the grants. */
+async function clientLimits(settings: Settings, log: Log): Promise<Limits[]> {
+  if (!existsSync(storePathOf(settings))) return [];
+  const { grantBook } = await import("../oauth/grant-book.js");
+  const db = openDurableDatabase(storePathOf(settings), "oauth");
+  try {
+    const grants = grantBook({ db, log, now: Date.now }).list();
+    return grants.filter(({ state }) => state === "connected").map(({ limits }) => limits);
+  } finally {
+    db.close();
+  }
 }
 
 /** For a server: as `openCore`, and refuses to start with folder settings that would not do what they say. */

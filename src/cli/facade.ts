@@ -19,10 +19,8 @@ type Address = { host: string; port: number };
 
 /** Wires the facade together and listens. Whatever was opened is closed again if that fails. */
 export async function startFacade(settings: Settings, named: NamedVault[], log: Logger, seams?: OAuthSeams) {
-  if (!settings.CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK) {
-    named.forEach(checkReachable);
-    await Promise.all(named.map(checkAnswering));
-  }
+  const checked = settings.CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK ? [] : named;
+  checked.forEach(checkReachable);
   const publicUrl = publicUrlOf(settings);
   const address = { host: settings.CHATGPT_FACADE_HOST, port: settings.CHATGPT_FACADE_PORT };
   await checkCanListen(address);
@@ -35,6 +33,7 @@ export async function startFacade(settings: Settings, named: NamedVault[], log: 
   }
 
   try {
+    for (const vault of checked) await checkAnswering(vault, core.vaults);
     const scopes = settings.CHATGPT_FACADE_SCOPES;
     ensureAdminSecret(settings);
     const oauthSettings = {

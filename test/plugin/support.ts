@@ -9,11 +9,9 @@ export async function behindPlugin(files: Files, options: StandInOptions = {}, m
   const env = { CHATGPT_FACADE_TOOLSETS: "all", ...more };
   const facade = await connected({}, { vault, plugin, env });
 
-  /** Starts again whether or not Obsidian answers. */
   async function restart(changed: Record<string, string> = {}) {
     await facade.stop();
-    const again = { ...env, CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK: "true", ...changed };
-    return connected({}, { vault, plugin, stateDir: facade.stateDir, env: again });
+    return connected({}, { vault, plugin, stateDir: facade.stateDir, env: { ...env, ...changed } });
   }
   return { ...facade, plugin, restart };
 }

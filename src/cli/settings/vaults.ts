@@ -4,7 +4,7 @@ import { errorCode, SetupError } from "../../base/errors.js";
 import { packagePath } from "../../base/package.js";
 import { foldName } from "../../vault/paths.js";
 import type { PluginConnection } from "../../vault/plugin/client.js";
-import type { VaultSpec } from "../../vault/vaults.js";
+import type { VaultSpec, Vaults } from "../../vault/vaults.js";
 import { isInside } from "./places.js";
 import type { Settings } from "./schema.js";
 import type { Variables } from "./sources.js";
@@ -87,13 +87,11 @@ function checkOwnPlugin({ id, plugin, setting }: NamedVault, others: NamedVault[
 }
 
 /** Obsidian is needed only by a vault that has no folder. */
-export async function checkAnswering({ path, plugin, setting }: NamedVault): Promise<void> {
-  if (path || !plugin) return;
-  const { checkPlugin } = await import("../../vault/plugin/check.js");
-  const check = await checkPlugin(plugin);
-  if (check.ok) return;
+export async function checkAnswering({ id, plugin, setting }: NamedVault, vaults: Vaults): Promise<void> {
+  const problem = await vaults.pluginProblem(id);
+  if (!problem) return;
   const advice = `Check ${setting}, or set CHATGPT_FACADE_SKIP_OBSIDIAN_CHECK=true to start without it.`;
-  throw new SetupError(`${plugin.baseUrl}: ${check.problem} ${advice}`);
+  throw new SetupError(`${plugin?.baseUrl}: ${problem} ${advice}`);
 }
 
 /** Looks at the vault's folder, if it has one. */
