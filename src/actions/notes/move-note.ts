@@ -46,14 +46,14 @@ function report({ links, updated, notUpdated, unreadable }: Relinked) {
   const notices = [
     notUpdated.length > 0 &&
       `Links had to change in ${notUpdated.length} more (notUpdated), which this connection may not write.`,
-    unreadable && "Any links in the unreadable files were not checked.",
+    unreadable.length > 0 && "Any links in the unreadable files were not checked.",
   ].filter(Boolean);
   return {
     linksUpdated: links,
     filesUpdated: updated.length,
     updated: listed(updated),
     notUpdated: listed(notUpdated),
-    unreadable,
+    unreadable: listed(unreadable),
     notice: notices.length > 0 ? `${notices.join(" ")} Tell the owner; undo_write takes the move back.` : undefined,
   };
 }

@@ -33,6 +33,10 @@ export function noteQueries(db: Database, unlistedIn: (area: Area) => string[]) 
         ...paths(area, `AND revision IS NULL ORDER BY path LIMIT ${MAX_UNREAD}`),
       ].slice(0, MAX_UNREAD),
 
+    /** The notes with too many lines or headings to be outlined here. Their links may be missing too. */
+    unoutlined: (area: Area): string[] =>
+      paths(area, "AND type = 'note' AND id IN (SELECT note_id FROM links WHERE blocks IS NULL)"),
+
     /** Notes that a caller who asked for `path` may have meant: the same name elsewhere, a typo away, or longer. */
     similar(area: Area, path: string): string[] {
       const title = foldName(noteTitle(path));

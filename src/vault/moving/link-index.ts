@@ -23,6 +23,8 @@ export async function linkIndexOf({ ask }: Pick<VaultView, "ask">) {
     /** The entry itself, or the files in it and its subfolders. */
     filesOf: async ({ kind, path }: Entry) =>
       kind === "file" ? [path] : paths(path, (call, area) => call("filePaths", area)),
+    /** The notes of whose links the index may know only some. */
+    unoutlined: () => paths(undefined, (call, area) => call("unoutlined", area)),
     /** The files that links with these paths could lead to. */
     namesakesOf: (linkPaths: string[]) =>
       paths(undefined, (call, area) => call("filePaths", area, [...new Set(linkPaths)])),
