@@ -1,3 +1,5 @@
+import { withoutBom } from "../note/lines.js";
+
 /**
  * Edits the text of valid JSON, so that all else keeps its bytes. An array or object is cut at its own commas into
  * parts, each with the white space around it; joined again they are the same text.
@@ -14,6 +16,23 @@ function endOfString(json: string, start: number): number {
   let at = start + 1;
   while (json[at] !== '"') at += json[at] === "\\" ? 2 : 1;
   return at + 1;
+}
+
+/** Each string that is a key's value, at any depth, with the span inside its quotes. Text that is not JSON has none. */
+export function canvasStrings(json: string): { key: string; value: string; start: number; end: number }[] {
+  try {
+    JSON.parse(withoutBom(json));
+  } catch {
+    return [];
+  }
+  const found = [];
+  let [previous, end] = [0, 0];
+  for (let start = json.indexOf('"'); start >= 0; start = json.indexOf('"', end)) {
+    const key = json.slice(end, start).trim() === ":" && JSON.parse(json.slice(previous, end));
+    [previous, end] = [start, endOfString(json, start)];
+    if (key !== false) found.push({ key, value: JSON.parse(json.slice(start, end)), start: start + 1, end: end - 1 });
+  }
+  return found;
 }
 
 export function partsOf(container: string): string[] {

@@ -1,30 +1,8 @@
+import { canvasStrings } from "../canvas/json-text.js";
 import type { Span } from "./inline.js";
-import { lineAt, splitLines, withoutBom } from "./lines.js";
+import { lineAt, splitLines } from "./lines.js";
 import { findLinks, type Link } from "./links.js";
 import { parseNote } from "./parse.js";
-
-/** A string that is the value of one of a canvas's keys. */
-export interface CanvasString extends Span {
-  key: string;
-  value: string;
-}
-
-/** A string, and the string that is its value if it is a key that has one. */
-const STRINGS = /("[^"\\]*(?:\\.[^"\\]*)*")(?:\s*:\s*("[^"\\]*(?:\\.[^"\\]*)*"))?/g;
-
-/** The spans lie inside the quotes. A canvas that is not JSON has none. */
-export function canvasStrings(json: string): CanvasString[] {
-  try {
-    JSON.parse(withoutBom(json));
-    return [...json.matchAll(STRINGS)].flatMap(({ 0: whole, 1: key = "", 2: value, index }) => {
-      if (value === undefined) return [];
-      const end = index + whole.length - 1;
-      return [{ key: JSON.parse(key), value: JSON.parse(value), start: end - value.length + 2, end }];
-    });
-  } catch {
-    return [];
-  }
-}
 
 /** The files that a canvas shows and the links in its text cards (JSON Canvas 1.0), placed in the JSON as stored. */
 export function findCanvasLinks(json: string): Link[] {

@@ -1,5 +1,5 @@
+import { canvasStrings } from "../canvas/json-text.js";
 import { listProperty } from "../note/frontmatter.js";
-import { canvasStrings } from "../note/links-canvas.js";
 import type { Heading, ParsedNote } from "../note/parse.js";
 import { searchedForm } from "./words.js";
 
