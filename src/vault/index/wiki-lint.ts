@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Area } from "../area.js";
 import { daysBetween, isValidDay } from "../dates/days.js";
-import { folderOf, isRelative } from "../links/resolve.js";
-import { foldName, MAX_PATH_CHARS } from "../paths.js";
+import { isRelative } from "../links/resolve.js";
+import { folderOf, foldName, MAX_PATH_CHARS } from "../paths.js";
 import type { Page } from "../wiki/page.js";
 import { foldersOf, isPageType, type PageType, type Places, pathInWiki, roleOf } from "../wiki/places.js";
 import { clipped } from "../wiki/text.js";

@@ -1,7 +1,5 @@
 import { folderOf, foldName } from "../paths.js";
 
-export { folderOf };
-
 /** The file that a link's path (without `#…`) leads to from the note at `source`, spelled as stored. */
 export type Resolve = (linkPath: string, source: string) => string | undefined;
 
