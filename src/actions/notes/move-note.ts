@@ -19,7 +19,7 @@ export const moveNote = defineAction({
   input: inputOf({
     from: shortText.describe("Path or id; a folder may end in /"),
     to: shortText.describe(
-      "The new path from the top of the vault, or a folder to move into: Archive/, or / for the top",
+      "The whole new path, folder included, or a folder to move into: Archive/, or / for the top",
     ),
     updateLinks: z.boolean().optional().describe("false leaves links as is"),
   }),

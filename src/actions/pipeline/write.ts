@@ -20,7 +20,7 @@ export function writeFor(attempt: Attempt, { dryRun, requestId, ...input }: Inpu
   async function guarded<Result>(plan: (draft: Draft) => Promise<Result>, draft: Draft): Promise<Result> {
     const result = await plan(draft);
     if (JSON.stringify(result).length > BUDGET) {
-      throw new Refusal("too_large", "The result would be too long, so nothing was written. Send fewer tasks at once.");
+      throw new Refusal("too_large", "The result would be too long, so nothing was written. Change less in one call.");
     }
     const reason = caller.scopes.includes(DANGEROUS_WRITE) ? undefined : await whyActive(draft);
     if (reason === undefined) return result;
