@@ -1,4 +1,5 @@
-import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import type { Limits } from "../../src/base/limits.js";
 import { appendToNote, openVaults } from "../../src/vault/library.js";
@@ -49,7 +50,10 @@ test("every read answers as it would if the hidden folder did not exist", async 
   const withHidden = await Promise.all(calls.map((call) => hiding.act(...call)));
   await hiding.stop();
   rmSync(vault.at("Prive\u0301 stuff"), { recursive: true });
-  const plain = await connected({}, { vault, port: hiding.port });
+  // An index that never held the folder, and the same URLs.
+  const stateDir = temporaryFolder();
+  copyFileSync(join(hiding.stateDir, "link-key"), join(stateDir, "link-key"));
+  const plain = await connected({}, { vault, stateDir, port: hiding.port });
   await plain.found("ship");
   expect(withHidden).toEqual(await Promise.all(calls.map((call) => plain.act(...call))));
 });
