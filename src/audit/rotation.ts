@@ -1,10 +1,11 @@
 import { readdir, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { DAY } from "../base/durations.js";
 
 export const ROTATE_AT_BYTES = 10 * 1024 * 1024;
 const FILES_KEPT = 10;
 /** However many files that takes, so that a client cannot bury what it did under refused calls. */
-const ALWAYS_KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+const ALWAYS_KEPT_MS = 7 * DAY;
 
 /** The earlier files of a log, newest first. */
 export async function rotatedFiles(path: string): Promise<string[]> {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { asWriteLog } from "../actions/pipeline/audit.js";
 import { auditLog } from "../audit/log.js";
 import { openDurableDatabase } from "../base/database.js";
+import { MINUTE } from "../base/durations.js";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Log } from "../base/log.js";
@@ -42,7 +43,7 @@ export async function openCore(
     vaults: named,
     stateDir: settings.VAULTGATE_STATE_DIR,
     persistIndex: settings.OBSIDIAN_ENABLE_CACHE,
-    reconcileEveryMs: settings.OBSIDIAN_CACHE_REFRESH_INTERVAL_MIN * 60_000,
+    reconcileEveryMs: settings.OBSIDIAN_CACHE_REFRESH_INTERVAL_MIN * MINUTE,
     retention: { days: settings.VAULTGATE_HISTORY_DAYS, maxBytes: settings.VAULTGATE_HISTORY_MAX_MB * 2 ** 20 },
     writeLog: asWriteLog(audit),
     clientLimits: () => clientLimits(settings, options.log),

@@ -4,6 +4,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { parseArgs } from "node:util";
 import * as oauth from "oauth4webapi";
+import { MINUTE } from "../base/durations.js";
 import { errorCode, errorMessage, SetupError } from "../base/errors.js";
 import { isLoopbackHost } from "../base/loopback.js";
 import { READ, SCOPES, type Scope, WRITE } from "../base/scopes.js";
@@ -103,7 +104,7 @@ async function signIn(issuer: URL, listener: Server, scopes: Scope[], { owner, t
 function awaitCallback(listener: Server, state: string): Promise<URL> {
   return new Promise((resolve, reject) => {
     const giveUp = () => reject(new Error(`nobody approved within ${APPROVAL_MINUTES} minutes. Run it again.`));
-    setTimeout(giveUp, APPROVAL_MINUTES * 60_000).unref();
+    setTimeout(giveUp, APPROVAL_MINUTES * MINUTE).unref();
     listener.on("request", (request, response) => {
       const url = URL.parse(request.url ?? "", "http://127.0.0.1");
       if (url?.searchParams.get("state") !== state) response.writeHead(404).end();

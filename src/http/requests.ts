@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from "fastify";
+import { SECOND } from "../base/durations.js";
 import { networkOf } from "../oauth/addresses.js";
-import { SECOND } from "../oauth/context.js";
 import type { Visitor } from "../oauth/owner.js";
 import type { Params } from "../oauth/params.js";
 

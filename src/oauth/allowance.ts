@@ -1,4 +1,4 @@
-import { MINUTE } from "./context.js";
+import { MINUTE } from "../base/durations.js";
 
 const WINDOW_MS = 10 * MINUTE;
 const MAX_KEYS = 1000;

@@ -1,9 +1,10 @@
 import type { JWTPayload, JWTVerifyOptions } from "jose";
+import { HOUR, MINUTE, SECOND } from "../base/durations.js";
 import { errorMessage } from "../base/errors.js";
 import { sha256 } from "../base/secrets.js";
 import type { KeySet } from "./client-metadata.js";
 import type { Client } from "./clients.js";
-import { type Context, HOUR, MINUTE, SECOND } from "./context.js";
+import type { Context } from "./context.js";
 import { OAuthError } from "./errors.js";
 import type { KeySets } from "./key-sets.js";
 

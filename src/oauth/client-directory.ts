@@ -1,8 +1,9 @@
+import { HOUR, MINUTE } from "../base/durations.js";
 import { errorMessage } from "../base/errors.js";
 import { createAllowance } from "./allowance.js";
 import { parseClientDocument } from "./client-metadata.js";
 import { type Client, findClient, saveClient, withoutSync } from "./clients.js";
-import { type Context, HOUR, MINUTE } from "./context.js";
+import type { Context } from "./context.js";
 import { OAuthError } from "./errors.js";
 import { createSharedRuns } from "./shared-runs.js";
 

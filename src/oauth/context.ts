@@ -27,8 +27,3 @@ export interface Context {
 
 /** The part of it that the owner's commands have too, with no server running. */
 export type Store = Pick<Context, "db" | "log" | "now">;
-
-export const SECOND = 1000;
-export const MINUTE = 60 * SECOND;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { MINUTE } from "../base/durations.js";
 import type { Scope } from "../base/scopes.js";
 import { randomSecret, sha256 } from "../base/secrets.js";
 import type { AuthorizationRequest } from "./authorization-request.js";
 import type { AuthMethod } from "./client-metadata.js";
 import { keepClient } from "./clients.js";
-import { type Context, MINUTE, type Store } from "./context.js";
+import type { Context, Store } from "./context.js";
 import { inheritedLimits } from "./grant-limits.js";
 import { redirectHost } from "./redirects.js";
 

@@ -1,5 +1,6 @@
+import { DAY, MINUTE } from "../base/durations.js";
 import { errorMessage } from "../base/errors.js";
-import { type Context, DAY, MINUTE } from "./context.js";
+import type { Context } from "./context.js";
 
 const WAITING_CLIENT_MS = 7 * DAY;
 // A code is kept past its expiry so that a late replay is still recognised.

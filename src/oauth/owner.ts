@@ -1,7 +1,8 @@
+import { DAY } from "../base/durations.js";
 import { isSameSecret, randomSecret, sha256 } from "../base/secrets.js";
 import { LOCAL_NETWORK } from "./addresses.js";
 import { createAllowance } from "./allowance.js";
-import { type Context, DAY } from "./context.js";
+import type { Context } from "./context.js";
 
 const WRONG_SECRETS = 10;
 export const KNOWN_BROWSER_MS = 365 * DAY;

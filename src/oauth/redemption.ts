@@ -1,9 +1,10 @@
+import { SECOND } from "../base/durations.js";
 import type { Scope } from "../base/scopes.js";
 import { sha256 } from "../base/secrets.js";
 import { createAllowance } from "./allowance.js";
 import { spendAssertion } from "./assertions.js";
 import type { AuthenticatedClient } from "./client-authentication.js";
-import { type Context, SECOND } from "./context.js";
+import type { Context } from "./context.js";
 import { OAuthError } from "./errors.js";
 import { findLiveGrant, type Grant, revokeGrant } from "./grants.js";
 import { DECLINE_REFRESH } from "./own-commands.js";

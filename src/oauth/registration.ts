@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { SECOND } from "../base/durations.js";
 import { randomSecret, sha256 } from "../base/secrets.js";
 import { createAllowance } from "./allowance.js";
 import { parseRegistration } from "./client-metadata.js";
 import { saveClient } from "./clients.js";
-import { type Context, SECOND } from "./context.js";
+import type { Context } from "./context.js";
 import { OAuthError } from "./errors.js";
 import { packClient } from "./self-contained-ids.js";
 

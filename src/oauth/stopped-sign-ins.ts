@@ -1,8 +1,9 @@
+import { DAY, MINUTE } from "../base/durations.js";
 import { sha256 } from "../base/secrets.js";
 import { LOCAL_NETWORK } from "./addresses.js";
 import { isDocumentUrl } from "./client-directory.js";
 import { findClient } from "./clients.js";
-import { type Context, DAY, MINUTE } from "./context.js";
+import type { Context } from "./context.js";
 import { OAuthError, type OAuthErrorCode } from "./errors.js";
 import { createFairList } from "./fair-list.js";
 import { isOwnCommand } from "./own-commands.js";

@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { checkIntact } from "../base/database.js";
+import { MINUTE } from "../base/durations.js";
 import { errorMessage } from "../base/errors.js";
-import { type Context, MINUTE } from "./context.js";
+import type { Context } from "./context.js";
 
 /**
  * Tells whether the database on disk is still the one in use, and sound. The server's own connection would go on

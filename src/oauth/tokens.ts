@@ -1,8 +1,9 @@
+import { SECOND } from "../base/durations.js";
 import type { Caller, Scope } from "../base/scopes.js";
 import { randomSecret, sha256 } from "../base/secrets.js";
 import { spendAssertion } from "./assertions.js";
 import type { AuthenticatedClient } from "./client-authentication.js";
-import { type Context, SECOND } from "./context.js";
+import type { Context } from "./context.js";
 import { readLimits } from "./grant-limits.js";
 import { findLiveGrant, type Grant, revokeGrant } from "./grants.js";
 import { commonScopes, parseScopes } from "./scopes.js";

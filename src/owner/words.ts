@@ -1,5 +1,5 @@
+import { DAY, HOUR, MINUTE } from "../base/durations.js";
 import type { Limits } from "../base/limits.js";
-import { DAY, HOUR, MINUTE } from "../oauth/context.js";
 import type { GrantRecord } from "../oauth/grant-book.js";
 import { OWNER } from "../vault/writes/writer.js";
 

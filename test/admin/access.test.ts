@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { HOUR, MINUTE } from "../../src/oauth/context.js";
+import { HOUR, MINUTE } from "../../src/base/durations.js";
 import { ADMIN_SECRET } from "../support/facade.js";
 import { from } from "../support/oauth-facade.js";
 import { AS_OWNER, openSession, send, startConsole } from "./support.js";

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
+import { DAY } from "../../src/base/durations.js";
 import { READ, SCOPES } from "../../src/base/scopes.js";
-import { DAY } from "../../src/oauth/context.js";
 import { makeVault } from "../support/vault.js";
 import { NOTES, startConsole } from "./support.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DAY, MINUTE } from "../../src/oauth/context.js";
+import { DAY, MINUTE } from "../../src/base/durations.js";
 import { ADMIN_SECRET } from "../support/facade.js";
 import { register } from "../support/oauth.js";
 import { from, restart } from "../support/oauth-facade.js";

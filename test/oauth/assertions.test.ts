@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { exportJWK, generateKeyPair, type JWTPayload, SignJWT, UnsecuredJWT } from "jose";
 import { expect, test } from "vitest";
+import { DAY, MINUTE, SECOND } from "../../src/base/durations.js";
 import { ASSERTION_TYPE } from "../../src/oauth/assertions.js";
-import { DAY, MINUTE, SECOND } from "../../src/oauth/context.js";
 import { postFields, register } from "../support/oauth.js";
 import { CHATGPT } from "../support/oauth-clients.js";
 import { type OAuthFacade, restart, startOAuth } from "../support/oauth-facade.js";

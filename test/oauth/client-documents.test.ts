@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { DAY, HOUR, MINUTE } from "../../src/oauth/context.js";
+import { DAY, HOUR, MINUTE } from "../../src/base/durations.js";
 import { postFields } from "../support/oauth.js";
 import { CHATGPT, CLAUDE, CLAUDE_CODE, CODEX, VS_CODE } from "../support/oauth-clients.js";
 import { from, restart, startOAuth } from "../support/oauth-facade.js";

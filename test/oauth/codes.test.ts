@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { MINUTE } from "../../src/base/durations.js";
 import { SCOPES } from "../../src/base/scopes.js";
-import { MINUTE } from "../../src/oauth/context.js";
 import { type Fields, readJson } from "../support/oauth.js";
 import { startOAuth } from "../support/oauth-facade.js";
 

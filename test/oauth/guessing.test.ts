@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { MINUTE } from "../../src/base/durations.js";
 import { createAllowance } from "../../src/oauth/allowance.js";
-import { MINUTE } from "../../src/oauth/context.js";
 import { register } from "../support/oauth.js";
 import { from, type OAuthFacade, startOAuth } from "../support/oauth-facade.js";
 

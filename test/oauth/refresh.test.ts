@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { DAY, HOUR, MINUTE, SECOND } from "../../src/base/durations.js";
 import { READ, SCOPES, WRITE } from "../../src/base/scopes.js";
-import { DAY, HOUR, MINUTE, SECOND } from "../../src/oauth/context.js";
 import { postFields } from "../support/oauth.js";
 import { startOAuth } from "../support/oauth-facade.js";
 

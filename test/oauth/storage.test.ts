@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { DAY, MINUTE } from "../../src/base/durations.js";
 import { READ, SCOPES } from "../../src/base/scopes.js";
-import { DAY, MINUTE } from "../../src/oauth/context.js";
 import { ADMIN_SECRET, startFacade } from "../support/facade.js";
 import { postFields, register } from "../support/oauth.js";
 import { restart, startOAuth } from "../support/oauth-facade.js";

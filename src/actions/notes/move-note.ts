@@ -18,9 +18,7 @@ export const moveNote = defineAction({
   idempotent: false,
   input: inputOf({
     from: shortText.describe("Path or id; a folder may end in /"),
-    to: shortText.describe(
-      "The whole new path, folder included, or a folder to move into: Archive/, or / for the top",
-    ),
+    to: shortText.describe("The whole new path, folder included, or a folder to move into: Archive/, or / for the top"),
     updateLinks: z.boolean().optional().describe("false leaves links as is"),
   }),
   output: writeOutput({

@@ -1,4 +1,5 @@
 import type { AuditEntry, AuditLog } from "../../audit/log.js";
+import { MINUTE } from "../../base/durations.js";
 import type { Caller, Scope } from "../../base/scopes.js";
 import { sha256 } from "../../base/secrets.js";
 import { MAX_PATH_CHARS } from "../../vault/paths.js";
@@ -8,7 +9,7 @@ import { shorten } from "../envelope.js";
 import { isRecord } from "./validate.js";
 
 /** How far out of order the lines of several processes, and a corrected clock, may put the log. */
-const DISORDER_MS = 5 * 60_000;
+const DISORDER_MS = 5 * MINUTE;
 
 /** A call, with what the pipeline has learned of it so far. */
 export interface Attempt {

@@ -1,4 +1,6 @@
-const WINDOW_MS = 60_000;
+import { MINUTE } from "../../base/durations.js";
+
+const WINDOW_MS = MINUTE;
 
 /** Returns a function that counts a grant's call. Of one too many, it tells how many too many, and how long to wait. */
 export function rateLimiter(callsPerMinute: number) {

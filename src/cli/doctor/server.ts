@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { DAY } from "../../base/durations.js";
 import type { ServerStatus } from "../../http/admin/console.js";
-import { DAY } from "../../oauth/context.js";
 import type { StoppedSignIn } from "../../oauth/stopped-sign-ins.js";
 import { explainStop, STEP_NAMES } from "../../owner/sign-in-words.js";
 import { ago, counted } from "../../owner/words.js";

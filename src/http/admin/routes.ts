@@ -1,7 +1,7 @@
 import cookie from "@fastify/cookie";
 import formbody from "@fastify/formbody";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { SECOND } from "../../oauth/context.js";
+import { SECOND } from "../../base/durations.js";
 import { KNOWN_BROWSER_MS, type SecretRefusal } from "../../oauth/owner.js";
 import { repeatedParam } from "../../oauth/params.js";
 import type { Facade } from "../facade.js";

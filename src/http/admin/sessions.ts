@@ -1,5 +1,5 @@
+import { HOUR } from "../../base/durations.js";
 import { randomSecret, sha256 } from "../../base/secrets.js";
-import { HOUR } from "../../oauth/context.js";
 import type { AuthorizationServer } from "../../oauth/server.js";
 
 const SESSION_MS = 12 * HOUR;

@@ -1,8 +1,8 @@
 import { type ParsedUrlQueryInput, parse as parseQuery, stringify as stringifyQuery } from "node:querystring";
 import cookie from "@fastify/cookie";
 import type { FastifyError, FastifyInstance, FastifyReply } from "fastify";
+import { SECOND } from "../../base/durations.js";
 import { attemptOf, type ConsentStep } from "../../oauth/consent.js";
-import { SECOND } from "../../oauth/context.js";
 import { KNOWN_BROWSER_MS } from "../../oauth/owner.js";
 import { repeatedParam, requiredParam } from "../../oauth/params.js";
 import type { AuthorizationServer } from "../../oauth/server.js";

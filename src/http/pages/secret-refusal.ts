@@ -1,5 +1,5 @@
 import type { FastifyReply } from "fastify";
-import { MINUTE } from "../../oauth/context.js";
+import { MINUTE } from "../../base/durations.js";
 import type { SecretRefusal } from "../../oauth/owner.js";
 import { askToWait } from "../requests.js";
 

@@ -1,4 +1,5 @@
 import { DateTime, Duration, type DurationUnit, FixedOffsetZone, Settings } from "luxon";
+import { DAY, HOUR, MINUTE, SECOND } from "../../base/durations.js";
 import { Mismatch } from "./values.js";
 
 // Answers must not depend on the server's language.
@@ -17,7 +18,6 @@ const SPELLINGS: [DurationUnit, string][] = [
 const UNIT_BY_SPELLING = new Map(SPELLINGS.flatMap(([unit, all]) => all.split(" ").map((one) => [one, unit])));
 const MAX_CHARS = 200;
 const MAX_AMOUNT = 1e25;
-const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 
 const zoneNames = new Map<string, string>();
 
@@ -99,7 +99,7 @@ export function timeBetween(a: DateTime, b: DateTime, known: Map<string, Duratio
     const isSteady = [-3, 3].every((days) => later.zone.offset(later.toMillis() + days * DAY) === later.offset);
     known.set(key, isSteady ? exactly() : null);
   }
-  const [hours, minutes, seconds] = [rest / HOUR, (rest % HOUR) / MINUTE, (rest % MINUTE) / 1000].map(
+  const [hours, minutes, seconds] = [rest / HOUR, (rest % HOUR) / MINUTE, (rest % MINUTE) / SECOND].map(
     (amount) => sign * Math.floor(amount),
   );
   return known.get(key)?.set({ hours, minutes, seconds, milliseconds: sign * (rest % 1000) }) ?? exactly();

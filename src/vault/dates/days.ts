@@ -1,6 +1,6 @@
-/** A day is a calendar date written `YYYY-MM-DD`, so that days sort and compare as text. */
+import { DAY } from "../../base/durations.js";
 
-const DAY_MS = 86_400_000;
+/** A day is a calendar date written `YYYY-MM-DD`, so that days sort and compare as text. */
 
 /** The calendar day in the process's time zone. */
 export function today(now: Date = new Date()): string {
@@ -9,12 +9,12 @@ export function today(now: Date = new Date()): string {
 
 // Arithmetic is done in UTC, where every day has 24 hours.
 export function addDays(day: string, count: number): string {
-  return dayAt(Date.parse(day) + count * DAY_MS);
+  return dayAt(Date.parse(day) + count * DAY);
 }
 
 /** Negative when `to` is the earlier day. */
 export function daysBetween(from: string, to: string): number {
-  return (Date.parse(to) - Date.parse(from)) / DAY_MS;
+  return (Date.parse(to) - Date.parse(from)) / DAY;
 }
 
 /** Weeks in dates and ranges run from Monday to Sunday, whatever the locale, as in the Tasks plugin. */

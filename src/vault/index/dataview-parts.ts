@@ -1,11 +1,12 @@
 import type { Database } from "../../base/database.js";
+import { MINUTE } from "../../base/durations.js";
 import type { Budget } from "../dataview/budget.js";
 import type { NoteEntry } from "../dataview/library.js";
 import { type NoteParts, PART_READERS, type StoredNote } from "../dataview/note-parts.js";
 import { MAX_TAGS } from "./metadata-rows.js";
 
 const MAX_BYTES = 64e6;
-const IDLE_MS = 10 * 60_000;
+const IDLE_MS = 10 * MINUTE;
 
 interface Kept {
   part: unknown;

@@ -1,7 +1,8 @@
 import type { Database } from "../../base/database.js";
+import { MINUTE } from "../../base/durations.js";
 import { VaultError } from "../errors.js";
 
-const MEMORY_MS = 10 * 60_000;
+const MEMORY_MS = 10 * MINUTE;
 
 /** A caller's name for one call, and a digest of its arguments. */
 export interface RequestKey {

@@ -1,7 +1,7 @@
 import type { Database } from "../../base/database.js";
+import { DAY } from "../../base/durations.js";
 import { VaultError } from "../errors.js";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const PROTECTED_DAYS = 7;
 
 export interface Retention {
@@ -23,12 +23,12 @@ export function retentionIn(db: Database, { days, maxBytes }: Retention) {
     .pluck();
 
   function expire(): void {
-    deleteExpired.run(Date.now() - days * DAY_MS);
+    deleteExpired.run(Date.now() - days * DAY);
   }
 
   /** Drops old writes, of one author or of all, until the rest fit. Tells whether they do. */
   function shrinkTo(bytes: number, author: string | null): boolean {
-    const before = Date.now() - PROTECTED_DAYS * DAY_MS;
+    const before = Date.now() - PROTECTED_DAYS * DAY;
     while ((selectUsage.get(author) ?? 0) > bytes) {
       if (deleteOldest.run({ before, author }).changes === 0) return false;
     }
