@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { repeatWarm, timed } from "./figures.js";
 import type { Run } from "./run.js";
 
-export const RIPGREP = "ripgrep";
+const RIPGREP = "ripgrep";
 
 /** Lists the notes with any of a query's words, unranked. Gives its version, for the report. */
 export async function timeRipgrep({ figures, options, queries, vault }: Run): Promise<string> {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TaskCount, TaskGroup } from "../vault/index/task-query.js";
+import type { TaskCount, TaskGroup } from "../vault/index/tasks/queries.js";
 import type { Checkbox } from "../vault/tasks/checkboxes.js";
 import type { TaskFacts } from "../vault/tasks/facts.js";
 import { shorten } from "./envelope.js";

@@ -3,7 +3,7 @@ import { closeSync, openSync, statSync, truncateSync, writeFileSync, writeSync }
 const PAGE = 4096;
 
 /** In place, as a failing disk or a careless copy would, so a process that has the file open meets it too. */
-export function overwritePages(file: string, from: number, to = statSync(file).size / PAGE): void {
+function overwritePages(file: string, from: number, to = statSync(file).size / PAGE): void {
   const fd = openSync(file, "r+");
   writeSync(fd, Buffer.alloc((to - from) * PAGE, "junk"), 0, undefined, from * PAGE);
   closeSync(fd);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { READ } from "../../base/scopes.js";
 import { parseInstant } from "../../vault/dates/ranges.js";
 import { VaultError } from "../../vault/errors.js";
-import type { SearchRequest } from "../../vault/index/search.js";
+import type { SearchRequest } from "../../vault/index/search/queries.js";
 import { noteTitle } from "../../vault/paths.js";
 import { MAX_QUERY_CHARS } from "../../vault/search/query.js";
 import { type ActionContext, defineAction, inputOf } from "../action.js";

@@ -3,14 +3,14 @@ import { READ } from "../../base/scopes.js";
 import { today } from "../../vault/dates/days.js";
 import { parseDayRange } from "../../vault/dates/ranges.js";
 import { VaultError } from "../../vault/errors.js";
-import { tasksBlock } from "../../vault/index/task-block.js";
+import { tasksBlock } from "../../vault/index/tasks/block.js";
 import {
   DATE_COLUMNS,
   STATUS_TYPES,
   TASK_GROUPINGS,
   TASK_SORTS,
   type TaskFilter,
-} from "../../vault/index/task-filter.js";
+} from "../../vault/index/tasks/filter.js";
 import { taskRef } from "../../vault/tasks/ref.js";
 import { defineAction, inputOf, shortText } from "../action.js";
 import { pageArguments, pageOutput, pager } from "../paging.js";

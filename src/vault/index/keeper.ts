@@ -5,7 +5,7 @@ import type { PluginConnection } from "../plugin/client.js";
 import { identityOf } from "../store/identity.js";
 import { WHOLE_VAULT } from "./conditions.js";
 import { claimIndexFile } from "./database.js";
-import type { OnProgress } from "./reconcile.js";
+import type { OnProgress } from "./intake/reconcile.js";
 import { type IndexCall, type IndexThread, startIndexThread } from "./thread.js";
 import { signal, waitAtMost } from "./waiting.js";
 import { type Watching, watchVault } from "./watcher.js";

@@ -3,7 +3,7 @@ import { packagePath } from "../../base/package.js";
 import { AppAwayError, PluginError, VaultError } from "../errors.js";
 import { DEFAULT_TASK_SETTINGS } from "../tasks/settings.js";
 import type { EngineSetup, IndexEngine } from "./engine.js";
-import type { OnProgress } from "./reconcile.js";
+import type { OnProgress } from "./intake/reconcile.js";
 import type { Progress, WorkerReply, WorkerRequest } from "./worker.js";
 
 export type IndexCall = <Method extends keyof IndexEngine>(

@@ -4,7 +4,7 @@ import { errorMessage } from "../../base/errors.js";
 import { AppAwayError, PluginError, VaultError, type VaultErrorCode } from "../errors.js";
 import { deleteIndexDatabase, isCorruption, openIndexDatabase } from "./database.js";
 import { type EngineSetup, type IndexEngine, indexEngine } from "./engine.js";
-import type { EngineHooks } from "./reconcile.js";
+import type { EngineHooks } from "./intake/reconcile.js";
 
 export type WorkerRequest = { id: number; method: keyof IndexEngine; args: unknown[] } | "stop";
 export type WorkerReply = { id: number; value?: unknown; error?: WorkerError };

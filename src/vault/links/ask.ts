@@ -1,9 +1,9 @@
 import type { Area } from "../area.js";
 import { VaultError } from "../errors.js";
-import type { LinksRequest } from "../index/link-lists.js";
-import type { Page } from "../index/link-page.js";
-import type { LinksKind } from "../index/link-queries.js";
-import type { SuggestionsRequest } from "../index/link-suggestions.js";
+import type { LinksRequest } from "../index/links/lists.js";
+import type { Page } from "../index/links/page.js";
+import type { LinksKind } from "../index/links/queries.js";
+import type { SuggestionsRequest } from "../index/links/suggestions.js";
 import type { IndexCall } from "../index/thread.js";
 import { cleanPath, isNotePath } from "../paths.js";
 import { PERIODS } from "../periodic/settings.js";

@@ -4,7 +4,7 @@ import { WHOLE_VAULT } from "../../../src/vault/index/conditions.js";
 import { openIndexDatabase } from "../../../src/vault/index/database.js";
 import { indexEngine } from "../../../src/vault/index/engine.js";
 import { type IndexOptions, keepIndex } from "../../../src/vault/index/keeper.js";
-import type { SearchRequest } from "../../../src/vault/index/search.js";
+import type { SearchRequest } from "../../../src/vault/index/search/queries.js";
 import { reachRoot } from "../../../src/vault/store/real-paths.js";
 import { DEFAULT_TASK_SETTINGS } from "../../../src/vault/tasks/settings.js";
 
