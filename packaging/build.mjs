@@ -1,10 +1,10 @@
 // Node takes longer to find and open several hundred modules than to run them. So after tsc has compiled everything,
-// the command and the index thread are replaced by bundles. The library stays as tsc wrote it.
+// the command and the index's threads are replaced by bundles. The library stays as tsc wrote it.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
 
-const ENTRIES = ["cli/main", "vault/index/worker"];
+const ENTRIES = ["cli/main", "vault/index/worker", "vault/index/intake/reader"];
 /** As deep as dist/base, since `packagePath` finds the package from its own file. */
 const CHUNKS = "chunks";
 /** What every start loads. Native addons, and libraries that load on first use, stay in node_modules. */

@@ -7,7 +7,7 @@ import { sha256 } from "../../base/secrets.js";
 import { MAX_NOTE_ID } from "../search/postings.js";
 
 /** Part of the file's name. Raise it when the schema, or what goes into it, changes; the index is then rebuilt. */
-const INDEX_VERSION = 10;
+const INDEX_VERSION = 11;
 
 /** The system caches the file as well, and that memory is not counted against the process. */
 const CACHE_KB = 4000;
@@ -29,7 +29,7 @@ const SCHEMA = `
     revision TEXT, -- null when its text could not be read
     folder TEXT AS (${folderIn("path")})
   );
-  CREATE INDEX IF NOT EXISTS notes_by_modified ON notes (modified);
+  CREATE INDEX IF NOT EXISTS notes_by_modified ON notes (modified DESC, folded_path, path); -- A restored vault is all ties.
   CREATE INDEX IF NOT EXISTS notes_by_folder ON notes (folder, folded_path);
   CREATE INDEX IF NOT EXISTS notes_by_title ON notes (folded_title);
   CREATE INDEX IF NOT EXISTS notes_by_change ON notes (change);

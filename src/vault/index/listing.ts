@@ -3,7 +3,7 @@ import { type Area, sees } from "../area.js";
 import { foldersAbove, foldName } from "../paths.js";
 import { allOf, anyOf, atOrUnder, between, type Condition, condition, inArea } from "./conditions.js";
 import { folderIn, statementsOf } from "./database.js";
-import type { EntryType } from "./intake/disk-scan.js";
+import type { EntryType } from "./intake/scanner.js";
 
 const ORDERS = { path: "folded_path, path", modified: "modified DESC NULLS LAST, folded_path, path" };
 

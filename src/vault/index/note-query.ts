@@ -24,7 +24,7 @@ export function noteQueries(db: Database, unlistedIn: (area: Area) => string[]) 
 
     /** The few most recently changed notes, newest first. */
     latest: (area: Area): string[] =>
-      paths(area, "AND type = 'note' AND revision IS NOT NULL ORDER BY modified DESC, path LIMIT 10"),
+      paths(area, "AND type = 'note' AND revision IS NOT NULL ORDER BY modified DESC, folded_path, path LIMIT 10"),
 
     /** Folders, notes and canvases that could not be read, so that searches and task lists have nothing from them. */
     unread: (area: Area): string[] =>

@@ -1,9 +1,8 @@
-import { Worker } from "node:worker_threads";
-import { packagePath } from "../../base/package.js";
 import { AppAwayError, PluginError, VaultError } from "../errors.js";
 import { DEFAULT_TASK_SETTINGS } from "../tasks/settings.js";
 import type { EngineSetup, IndexEngine } from "./engine.js";
 import type { OnProgress } from "./intake/reconcile.js";
+import { startThread } from "./start-thread.js";
 import type { Progress, WorkerReply, WorkerRequest } from "./worker.js";
 
 export type IndexCall = <Method extends keyof IndexEngine>(
@@ -23,13 +22,7 @@ export function startIndexThread(
   file: string | undefined,
   onProgress: OnProgress,
 ): IndexThread {
-  const worker = new Worker(packagePath("dist/vault/index/worker.js"), {
-    workerData: { ...vault, file, taskDefaults: DEFAULT_TASK_SETTINGS },
-    // A program that uses the library may have been started with flags that a thread refuses, such as --input-type.
-    execArgv: [],
-    // V8's defaults would spend tens of megabytes on garbage: it collects sooner in a heap whose limit is lower.
-    resourceLimits: { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 1024 },
-  });
+  const worker = startThread("worker", { ...vault, file, taskDefaults: DEFAULT_TASK_SETTINGS });
   const waiting = new Map<number, (reply: WorkerReply) => void>();
   let lastId = 0;
   let ended = false;

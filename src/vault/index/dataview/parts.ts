@@ -3,7 +3,7 @@ import { MINUTE } from "../../../base/durations.js";
 import type { Budget } from "../../dataview/budget.js";
 import type { NoteEntry } from "../../dataview/library.js";
 import { type NoteParts, PART_READERS, type StoredNote } from "../../dataview/note-parts.js";
-import { MAX_TAGS } from "../intake/metadata-rows.js";
+import { MAX_TAGS } from "../intake/digest.js";
 
 const MAX_BYTES = 64e6;
 const IDLE_MS = 10 * MINUTE;

@@ -1,15 +1,9 @@
 import type { Database } from "../../../base/database.js";
-import { findLinks } from "../../note/links.js";
-import { findCanvasLinks } from "../../note/links-canvas.js";
-import { parseNote } from "../../note/parse.js";
 import { foldName, isCanvasPath, noteTitle } from "../../paths.js";
-import { searchedCanvas, searchedParts } from "../../search/searched-note.js";
-import { countWords } from "../../search/word-count.js";
-import { findCheckboxes } from "../../tasks/checkboxes.js";
 import { factsOf } from "../facts.js";
 import type { TaskRows } from "../tasks/rows.js";
-import type { EntryType, Version } from "./disk-scan.js";
-import { metadataRows } from "./metadata-rows.js";
+import { digestOf } from "./digest.js";
+import type { EntryType, Version } from "./scanner.js";
 
 export type NoteRows = ReturnType<typeof noteRows>;
 
@@ -25,7 +19,9 @@ export function noteRows(db: Database, tasks: TaskRows) {
       length, word_count)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
   const insertText = db.prepare("INSERT INTO texts (note_id, layout, text) VALUES (?, ?, ?)");
-  const addMetadata = metadataRows(db);
+  const insertLinks = db.prepare("INSERT INTO links VALUES (?, ?, ?, ?)");
+  const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?, ?)");
+  const insertProperty = db.prepare("INSERT OR IGNORE INTO properties VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
   const selectOtherType = db.prepare<[string], EntryType>("SELECT type FROM other_entries WHERE path = ?").pluck();
   const putOther = db.prepare("REPLACE INTO other_entries VALUES (?, ?, ?, ?, ?)");
   const removeOther = db.prepare("DELETE FROM other_entries WHERE path = ?");
@@ -68,19 +64,19 @@ export function noteRows(db: Database, tasks: TaskRows) {
   }
 
   function addNote({ path, type, modified, created, size, stamp, content }: Version, change: number): void {
-    const stored = content?.text ?? "";
-    const note = type === "note" ? parseNote(stored) : undefined;
-    const { text, layout } = note ? searchedParts(note, content?.bytes ?? Buffer.alloc(0)) : searchedCanvas(stored);
+    const digest = content?.digest() ?? digestOf(path, "", Buffer.alloc(0));
     // Ids are used again, so that arrays by id stay as small as the vault.
     const freeId = selectFreeId.get() ?? null;
     if (freeId !== null) takeId.run(freeId);
     const names = [path, foldName(path), foldName(noteTitle(path)), type];
     const version = [modified, created, size, stamp, content?.revision ?? null, change];
-    const sizes = [text.length, countWords(text, layout.bodyStart)];
+    const sizes = [digest.text.length, digest.wordCount];
     const id = Number(insertNote.run(freeId, names, version, sizes).lastInsertRowid);
-    insertText.run(id, JSON.stringify(layout), text);
-    addMetadata(id, note ? findLinks(note) : findCanvasLinks(stored), note);
-    if (note?.isOutlined) tasks.add(id, path, findCheckboxes(note));
+    insertText.run(id, digest.layout, digest.text);
+    insertLinks.run(id, digest.links);
+    for (const tag of digest.tags) insertTag.run(id, tag);
+    for (const property of digest.properties) insertProperty.run(id, property);
+    tasks.add(id, path, digest.checkboxes);
   }
 
   function countAttachment(path: string, type: EntryType | undefined): void {

@@ -1,5 +1,6 @@
 import { isCanvasPath, isNotePath } from "../../paths.js";
 import { decodeNote, revisionOf } from "../../store/note-bytes.js";
+import { type Digest, digestOf } from "./digest.js";
 
 export type EntryType = "note" | "attachment" | "folder";
 
@@ -12,7 +13,7 @@ export interface Version {
   /** Changes whenever the entry does. Null to have it read again. */
   stamp: string | null;
   /** For a note or a canvas. Absent when it could not be read as text; it is then found by its name alone. */
-  content?: { text: string; bytes: Buffer; revision: string };
+  content?: { revision: string; digest(): Digest };
 }
 
 export interface Survey {
@@ -29,8 +30,7 @@ export type VersionAt = (path: string) => Version | undefined;
 
 /** A store as the index reads it: in bulk, on its own thread. */
 export interface Scanner {
-  /** What lies at or under a path. */
-  /** With `isThorough`, it never leaves out the files that are not notes. */
+  /** What lies at or under a path. With `isThorough`, it never leaves out the files that are not notes. */
   survey(path: string, isThorough: boolean): Promise<Survey>;
   typesAt(paths: string[]): Promise<(EntryType | "unknown" | undefined)[]>;
   /** Hands the paths to `take` in one batch or more. `versionAt` does not wait, so it can serve in a transaction. */
@@ -42,5 +42,6 @@ export const fileType = (path: string): EntryType => (isNotePath(path) ? "note" 
 export const hasText = (path: string): boolean => isNotePath(path) || isCanvasPath(path);
 
 export function contentOf(path: string, bytes: Buffer): Version["content"] {
-  return { text: decodeNote(path, bytes), bytes, revision: revisionOf(bytes) };
+  const text = decodeNote(path, bytes);
+  return { revision: revisionOf(bytes), digest: () => digestOf(path, text, bytes) };
 }

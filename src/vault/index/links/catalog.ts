@@ -2,7 +2,7 @@ import type { Database } from "../../../base/database.js";
 import { linkName } from "../../links/resolve.js";
 import { foldName } from "../../paths.js";
 import { factsOf } from "../facts.js";
-import { BEFORE_FRAGMENT, type StoredLinks } from "../intake/metadata-rows.js";
+import { BEFORE_FRAGMENT, type StoredLinks } from "../intake/digest.js";
 
 /** Past this many changed notes, starting again costs less than taking each one's links out. */
 const MAX_FOLLOWED = 2000;
