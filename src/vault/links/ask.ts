@@ -43,16 +43,24 @@ export function askLinks(vault: VaultView, { kind, filePath, folder, ...question
   }
 
   async function answer(call: IndexCall, area: Area): Promise<Answer> {
-    const path = filePath === undefined ? undefined : await locate(call, area, filePath);
-    const to = question.to === undefined ? undefined : await locate(call, area, question.to);
-    const request = { ...question, path, to };
-    if (kind !== "suggestions") return { path, ...(await call("links", area, kind, request)) };
+    const located = async (given?: string) => (given === undefined ? undefined : locate(call, area, given));
+    const to = await located(question.to);
+    if (kind !== "suggestions") {
+      const listFor = (path?: string) => call("links", area, kind, { ...question, path, to });
+      // An id from an earlier result need not be located first.
+      const exact = await listFor(filePath);
+      if (exact) return { path: filePath, ...exact };
+      const path = await located(filePath);
+      // The first indexing may not have reached the file.
+      return { path, ...((await listFor(path)) ?? { items: [], total: 0 }) };
+    }
+    const path = await located(filePath);
     if (path !== undefined && !isNotePath(path)) {
       throw new VaultError("invalid_input", `${path} is not a note. Give a note's path, or text.`);
     }
     // Settings that cannot be read cost no more than a needless suggestion.
     const templates = await vault.withAccess((access) => templatePlaces(access.readConfig).catch(() => []));
-    return { path, ...(await call("suggestions", area, { ...request, templates })) };
+    return { path, ...(await call("suggestions", area, { ...question, path, templates })) };
   }
 
   return vault.ask(folder, (call, area) => answer(call, area).catch((error) => awaiting(call, area, error)));

@@ -19,7 +19,7 @@ test("an item of the graph fits in a result however long the paths, and loses no
         .join(),
     }).root,
   );
-  const items = engine.links(WHOLE_VAULT, "graph", { ...page, path: undefined }).items as { linksTo: string[] }[];
+  const items = engine.links(WHOLE_VAULT, "graph", { ...page, path: undefined })?.items as { linksTo: string[] }[];
   expect(longest(items)).toBeLessThan(48_000);
   expect(items.flatMap(({ linksTo }) => linksTo)).toEqual(Object.keys(notes));
 });
@@ -35,7 +35,7 @@ test("a note's tags fit in a result however long they are", async () => {
 test("a walk through many notes of one name is not cubic", async () => {
   const notes = Object.fromEntries(numbers(700).map((n) => [`${n}/index.md`, "[[index]] [[Home]]"]));
   const engine = await engineOf(makeVault({ ...notes, "Home.md": "" }).root);
-  expect(engine.links(WHOLE_VAULT, "neighbours", { ...page, path: "Home.md", depth: 2 }).total).toBe(700);
+  expect(engine.links(WHOLE_VAULT, "neighbours", { ...page, path: "Home.md", depth: 2 })?.total).toBe(700);
 }, 10_000);
 
 test("a note too long to outline spoils no answer", async () => {
@@ -45,7 +45,7 @@ test("a note too long to outline spoils no answer", async () => {
   for (const path of ["Bad.md", "Oak tree.md", "Elm wood.md"]) {
     const linked = Number(path !== "Elm wood.md");
     for (const kind of ["backlinks", "outgoing"] as const) {
-      expect(engine.links(WHOLE_VAULT, kind, { ...page, path, includeContext: true }).total).toBe(linked);
+      expect(engine.links(WHOLE_VAULT, kind, { ...page, path, includeContext: true })?.total).toBe(linked);
     }
     const { counts } = await engine.suggestions(WHOLE_VAULT, { ...page, path, templates: [] });
     expect(counts.mentions).toBe(Number(path === "Bad.md"));

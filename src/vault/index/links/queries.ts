@@ -80,12 +80,12 @@ export function linkQueries({ db, words, readConfig }: Parts) {
       return graph.follow(`/${name}`, "") ?? (graph.namesakes(name).length === 1 ? graph.follow(name, "") : undefined);
     }),
 
-    links: query((area, kind: LinksKind, request: LinksRequest): Page<object> => {
+    /** Gives nothing unless the index has a file at exactly that path. */
+    links: query((area, kind: LinksKind, request: LinksRequest): Page<object> | undefined => {
       const parts = partsFor(area);
       const file = parts.graph.at(request.path ?? "");
       if (kind === "graph" && (file || request.path === undefined)) return graphRows(parts, file, request);
-      // The first indexing may not have reached the file.
-      return file && kind !== "graph" ? LISTS[kind](parts, file, request) : { items: [], total: 0 };
+      return file && kind !== "graph" ? LISTS[kind](parts, file, request) : undefined;
     }),
 
     awaitingLinks: query((area, name: string, request: LinksRequest) => awaitingLinks(partsFor(area), name, request)),
