@@ -55,7 +55,13 @@ test.each([
 });
 
 test("a miss suggests what was meant", async () => {
-  const { refused, ok } = await connected({ "Plans.md": "", "Work/Plan.md": "", "Other.md": "", "logo.png": "" });
+  const { refused, ok } = await connected({
+    "Plans.md": "",
+    "Work/Plan.md": "",
+    "Other.md": "",
+    "Map.canvas": "{}",
+    "logo.png": "",
+  });
   await ok("latest_note");
   expect(await refused("not_found", "fetch", { id: "Plan.md" })).toBe(
     "No note at Plan.md. Similar: Work/Plan.md, Plans.md.",
@@ -64,6 +70,7 @@ test("a miss suggests what was meant", async () => {
     "Similar: Other.md.",
   );
   expect(await refused("not_found", "fetch", { id: "[old] Work/Other" })).toContain("Similar: Other.md.");
+  expect(await refused("not_found", "fetch", { id: "Map" })).toContain("Similar: Map.canvas.");
   expect(await refused("not_found", "fetch", { id: "Work" })).toContain("is a folder");
   expect(await refused("not_found", "append_note", { filePath: "logo.png", content: "x" })).toContain("is not a note");
 });

@@ -37,14 +37,14 @@ export function noteQueries(db: Database, unlistedIn: (area: Area) => string[]) 
     unoutlined: (area: Area): string[] =>
       paths(area, "AND type = 'note' AND id IN (SELECT note_id FROM links WHERE blocks IS NULL)"),
 
-    /** Notes that a caller who asked for `path` may have meant: the same name elsewhere, a typo away, or longer. */
+    /** Notes and canvases that `path` may have meant: the same name elsewhere, a typo away, or longer. */
     similar(area: Area, path: string): string[] {
       const title = foldName(noteTitle(path));
       const slack = Math.min(3, Math.ceil(title.length / 4));
       const near =
         "abs(length(folded_title) - length(@title)) <= @slack AND edit_distance(folded_title, @title) <= @slack";
       const order = "edit_distance(folded_title, @title), edit_distance(folded_path, @path), path";
-      const rest = `AND type = 'note' AND (instr(folded_title, @title) OR (${near})) ORDER BY ${order} LIMIT ${MAX_SUGGESTIONS}`;
+      const rest = `AND (instr(folded_title, @title) OR (${near})) ORDER BY ${order} LIMIT ${MAX_SUGGESTIONS}`;
       return paths(area, rest, { title, slack, path: foldName(path) });
     },
   };
