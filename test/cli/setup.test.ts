@@ -186,6 +186,16 @@ describe.skipIf(process.platform === "win32")("with flags", () => {
     expect(pc.funnel()).toBeNull();
   });
 
+  test("another run keeps the answer that there is no address, until Funnel is asked for", async () => {
+    const pc = await computer();
+    await pc.setup(["--vault", "Work", "--public-url", "none"]);
+    const first = pc.saved();
+    await pc.setup(["--defaults", "--client", "codex"]);
+    expect([pc.saved(), first.CHATGPT_FACADE_PUBLIC_URL]).toEqual([first, undefined]);
+    await pc.setup(["--funnel"]);
+    expect(pc.funnel().AllowFunnel).toEqual({ [KEY]: true });
+  });
+
   test("it mends invalid answers and a damaged file, keeps a copy, and guesses at no limit", async () => {
     const pc = await computer();
     pc.save('{"VAULTGATE_HIDDEN_FOLDERS": ["Clients"');

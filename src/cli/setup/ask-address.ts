@@ -6,8 +6,15 @@ import { type Dialogue, isNone } from "./dialogue.js";
 import type { Earlier } from "./earlier.js";
 
 /** `isTailscale` says whether Funnel could publish that address. */
-export async function askAddress({ ask, mayAsk }: Dialogue, { settings }: Earlier, given?: string) {
-  const before = settings.CHATGPT_FACADE_PUBLIC_URL;
+export async function askAddress(
+  { ask, mayAsk }: Dialogue,
+  { settings, saved }: Earlier,
+  flags: { "public-url"?: string; funnel?: boolean },
+) {
+  const given = flags["public-url"];
+  // Having no address is an earlier answer too. In a terminal, the owner sees the one that is offered.
+  const keepsNone = !mayAsk && !flags.funnel && Object.keys(saved).length > 0;
+  const before = settings.CHATGPT_FACADE_PUBLIC_URL ?? (keepsNone ? "none" : undefined);
   const [nodeUrl, whyNone] = await readNodeName().then(
     (name) => [`https://${name}`],
     (error) => [undefined, errorMessage(error)],

@@ -57,7 +57,7 @@ async function interview(earlier: Earlier, flags: ReturnType<typeof readFlags>) 
     const vaults = await askVaults(owner, earlier, flags.vault);
     const scopes = await askAccess(owner, earlier, flags.access);
     const hidden = await askHidden(owner, earlier, vaults, flags.hide);
-    const { url, isTailscale } = await askAddress(owner, earlier, flags["public-url"]);
+    const { url, isTailscale } = await askAddress(owner, earlier, flags);
     const answers = { vaults, scopes, hidden, publicUrl: url };
     const saved = withAnswers(earlier, answers);
     const hasChanged = JSON.stringify(saved) !== JSON.stringify(earlier.saved);
