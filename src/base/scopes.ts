@@ -21,6 +21,7 @@ export const SCOPE_WORDS: Record<Scope, { title: string; detail: string }> = {
   [WRITE]: { title: "Add to your notes", detail: "Create notes, add text, and create, change or tick off tasks." },
   [DANGEROUS_WRITE]: {
     title: "Replace or remove text",
-    detail: "Rewrite or erase what you wrote, even whole notes. Leave this off unless you need it.",
+    detail:
+      "Rewrite or erase what you wrote, and, if the server offers it, move or delete notes. Leave this off unless you need it.",
   },
 };

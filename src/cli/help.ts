@@ -67,6 +67,21 @@ Runs the facade in the background with launchd or systemd, and starts it again i
   on        Publish the facade at CHATGPT_FACADE_PUBLIC_URL, and nothing else.
   off       Remove the mounts that lead to the facade, and no others.`,
 
+    serve: `Usage: vaultgate serve [--demo]
+
+Runs the facade, which ChatGPT and Claude connect to, until you stop it. It listens on 127.0.0.1:3020 unless
+CHATGPT_FACADE_HOST or CHATGPT_FACADE_PORT says otherwise, and logs to standard error.
+
+  --demo    If no vault is set, serve a writable copy of the demo vault.`,
+
+    mcp: `Usage: vaultgate mcp [--http]
+
+Serves programs on this computer, over stdio. They get every tool and may write, unless VAULTGATE_TOOLSETS or
+VAULTGATE_READ_ONLY says otherwise. With no vault set, it serves those in Obsidian's own list.
+vaultgate setup prints the configuration for each client.
+
+  --http    Listen on 127.0.0.1:3010 instead. Clients send MCP_AUTH_KEY as a Bearer token.`,
+
     login: `Usage: vaultgate login [--url <url>] [--scope <list>] [--browser]
 
 Signs in to the facade and prints an access token, for curl. The grant ends when the token does.

@@ -61,7 +61,7 @@ export async function login(options: LoginOptions): Promise<string> {
     await once(listener.listen(0, "127.0.0.1"), "listening");
     return await signIn(issuer, listener, scopes, options);
   } catch (error) {
-    throw new SetupError(`Cannot sign in at ${issuer.href}: ${explain(error)}`, { cause: error });
+    throw new SetupError(`Cannot sign in at ${issuer.href}: ${explain(error, issuer)}`, { cause: error });
   } finally {
     listener.close();
     listener.closeAllConnections();
@@ -114,7 +114,7 @@ function awaitCallback(listener: Server, state: string): Promise<URL> {
   });
 }
 
-function explain(error: unknown): string {
+function explain(error: unknown, issuer: URL): string {
   if (error instanceof oauth.AuthorizationResponseError || error instanceof oauth.ResponseBodyError)
     return visible(error.error_description ?? error.error);
   if (error instanceof oauth.OperationProcessingError) {
@@ -123,7 +123,10 @@ function explain(error: unknown): string {
       return `the facade's public URL is ${visible(issuer)}, so sign in there.`;
     return `it does not answer as a Vaultgate facade does (${error.message}). Check the URL.`;
   }
-  if (error instanceof TypeError && error.cause)
-    return `it cannot be reached (${errorCode(error.cause) ?? errorMessage(error.cause)}). Start it with vaultgate serve.`;
-  return errorMessage(error);
+  if (!(error instanceof TypeError && error.cause)) return errorMessage(error);
+  const advice =
+    issuer.protocol === "https:"
+      ? "Check that the facade runs, and that Funnel or your proxy leads to it; vaultgate doctor tells which fails."
+      : "Start it with vaultgate serve.";
+  return `it cannot be reached (${errorCode(error.cause) ?? errorMessage(error.cause)}). ${advice}`;
 }

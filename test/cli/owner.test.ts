@@ -177,7 +177,7 @@ describe("the owner's commands", { timeout: 180_000 }, () => {
 
   test("each has help of its own, whatever the settings", async () => {
     const { run } = commandWith({ CHATGPT_FACADE_PORT: "none" });
-    for (const name of ["grants", "audit", "undo", "vaults", "secret"])
+    for (const name of ["serve", "mcp", "grants", "audit", "undo", "vaults", "secret"])
       expect(await run(name, "--help")).toMatchObject({
         code: 0,
         stdout: expect.stringContaining(`Usage: vaultgate ${name}`),

@@ -80,6 +80,7 @@ test("a facade that is not running is reported", async () => {
   expect(await failureOf(unaided(url))).toContain(
     "it cannot be reached (ECONNREFUSED). Start it with vaultgate serve.",
   );
+  expect(await failureOf(unaided(url.replace("http:", "https:")))).toContain("Funnel or your proxy");
 });
 
 test("another kind of server is reported", async () => {
