@@ -12,7 +12,7 @@ import {
 } from "./index-entries.js";
 import type { Page } from "./page.js";
 import { NO_PAGES } from "./seeds.js";
-import { labelOf, linkTo } from "./text.js";
+import { labelOf, linkTo, wordingOf } from "./text.js";
 
 /** By the path in a link: the page that it leads to, or that the page is gone. Other links are absent. */
 export type Targets = Map<string, Page | "gone">;
@@ -72,10 +72,12 @@ function refreshed(note: IndexNote, entry: Entry, target: Page | "gone"): Refres
   const { bullet, link, rest, line, lastLine } = entry;
   const asItIs = { entry, title: shownTitle(entry), text: textOf(note, entry), drops: false };
   if (target === "gone") return line === lastLine ? { ...asItIs, text: undefined, drops: true } : asItIs;
-  const isRetitled =
-    target.title !== "" && link.kind === "wikilink" && !!link.label && labelOf(link.label) !== labelFor(target);
+  const label = target.title !== "" && link.kind === "wikilink" && link.label;
+  const isRetitled = !!label && wordingOf(labelOf(label)) !== wordingOf(labelFor(target));
   // Words after the summary are the owner's. kObsidian writes a summary without escapes.
-  const hasSummary = rest.startsWith(summaryPart(target)) || rest.startsWith(DASH + target.summary);
+  const hasSummary = [summaryPart(target), DASH + target.summary].some((part) =>
+    wordingOf(rest).startsWith(wordingOf(part)),
+  );
   if (!isRetitled && hasSummary) return asItIs;
   const text =
     bullet +

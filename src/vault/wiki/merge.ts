@@ -14,7 +14,7 @@ import { openPage, type Subject } from "./merge-target.js";
 import { pageOf, titleOf } from "./page.js";
 import type { PageType } from "./places.js";
 import { headingsOf, pageSeed } from "./seeds.js";
-import { linksTo, linkTo, oneLine, quoted } from "./text.js";
+import { linksTo, linkTo, quoted, wordingOf } from "./text.js";
 
 const DATE_OR_TIME = /^\d[\d\s./:+TZ-]{5,40}$/;
 
@@ -97,7 +97,7 @@ function withSection(note: ParsedNote, heading: string, content: string, takesFi
 function withProperties(text: string, { day, summary, entityKind, aliases, replace }: Merge): string {
   const { title } = pageOf("", parseNote(headOf(text)).properties);
   const holdsJust = (name: string, ...texts: string[]) =>
-    holdsOnly(text, name, (value) => ["", ...texts].includes(oneLine(value)));
+    holdsOnly(text, name, (value) => ["", ...texts].map(wordingOf).includes(wordingOf(value)));
   const clash =
     (summary && !holdsJust("summary", summary, title) && "summary") ||
     (entityKind && !holdsJust("kind", entityKind, "other") && "entityKind");

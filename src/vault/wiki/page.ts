@@ -2,7 +2,7 @@ import { listProperty } from "../note/frontmatter.js";
 import { collectTags } from "../note/tags.js";
 import { foldName, noteTitle } from "../paths.js";
 import { asciiSlugOf, slugOf } from "./slug.js";
-import { clipped, oneLine } from "./text.js";
+import { clipped, oneLine, wordingOf } from "./text.js";
 
 export const MAX_TITLE_CHARS = 300;
 export const MAX_SUMMARY_CHARS = 1000;
@@ -29,7 +29,7 @@ export function pageOf(path: string, properties: Record<string, unknown>): Page 
     path,
     title,
     // Every page has the property, so one with nothing to say yet repeats its title.
-    summary: summary === title ? "" : summary,
+    summary: wordingOf(summary) === wordingOf(title) ? "" : summary,
     aliases: few(listProperty(properties, "aliases")),
     tags: few(collectTags(properties, [])),
     ingested_at: line("ingested_at", 40),

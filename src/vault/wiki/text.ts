@@ -1,3 +1,4 @@
+import { normalized } from "../../base/unicode.js";
 import { resolveAmong } from "../links/resolve.js";
 import { withLineEnding } from "../note/lines.js";
 import { findLinks } from "../note/links.js";
@@ -9,6 +10,11 @@ const NOT_IN_WIKILINK = /[[\]|#^`<]|%%/;
 
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
+/** For comparing texts: those that look the same may differ in Unicode form or in their kinds of space. */
+export function wordingOf(text: string): string {
+  return normalized(oneLine(text));
 }
 
 export function clipped(text: string, most: number): string {

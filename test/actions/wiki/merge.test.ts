@@ -152,3 +152,10 @@ test("text that starts with one of the page's headings goes under that", async (
     page(`updated: ${TODAY}`, "## Definition\nA letter.\n\n## Discussion\n- old\n- new\n"),
   );
 });
+
+test("a summary that reads the same as the page's is no conflict", async () => {
+  const { adder, vault } = await wiki({ [MOSS]: page("summary: Un cafe\u0301.", "## Discussion\n") });
+  const summary = "Un caf\u00e9.";
+  await adder.ok("wiki_merge", { targetPath: MOSS, newSection: "x", summary });
+  expect(vault.read(MOSS)).toBe(page(`summary: ${summary}\nupdated: ${TODAY}`, "## Discussion\nx\n"));
+});

@@ -98,3 +98,17 @@ test.each([undefined, true, false])("a year in a heading is no count, with inclu
   await adder.ok("wiki_reindex", { wikiRoot: "Money", indexHeading: "Budget", includeCounts });
   expect(vault.read("Money/index.md")).toBe("## Budget (2030)\n");
 });
+
+test.each([
+  ["Caf\u00e9 noir", "Cafe\u0301 noir"],
+  ["Cafe\u0301 noir", "Caf\u00e9 noir"],
+  ["Black\u00a0tea", "Black\u00a0tea"],
+])("a rebuild keeps the owner's words after a summary that reads the same: %j, %j", async (onPage, listed) => {
+  const index = `## Concepts\n\n- [[a|${listed}]] — On ${listed}. My favourite.\n`;
+  const { ok, vault } = await wiki({
+    [concept("a")]: page(`title: ${onPage}\nsummary: On ${onPage}.`),
+    [INDEX]: index,
+  });
+  expect((await ok("wiki_reindex", { rebuild: true })).data.outdated).toBe(0);
+  expect(vault.read(INDEX)).toBe(index);
+});
