@@ -103,6 +103,11 @@ function readAsText(entry: string): Properties {
   const [, key, value] = LOOSE_ENTRY.exec(first) ?? [];
   if (key === undefined) return {};
   if (value !== undefined) return { [key.trim()]: value.trim() };
-  const items = rest.filter((line) => /^-\s/.test(line)).map((line) => line.slice(2).trim());
+  const items = rest.filter((line) => /^-\s/.test(line)).map((line) => readItem(line.slice(2).trim()));
   return items.length > 0 ? { [key.trim()]: items } : {};
+}
+
+/** Quotes are not part of an item, and every link has them. Anything else keeps its spelling. */
+function readItem(item: string): unknown {
+  return (/^["']/.test(item) ? composeMapping(`item: ${item}`)?.values.item : undefined) ?? item;
 }

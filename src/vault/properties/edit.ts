@@ -26,6 +26,7 @@ export interface ListEdit {
 type Frontmatter = ReturnType<typeof frontmatterOf>;
 
 const MAX_DEPTH = 8;
+const SIMPLE_ITEM = /^\s*- (?:[^"'#]*|"[^"\\]*"\s*|'[^']*'\s*)$/;
 const BY_HAND = "Fetch the note and change it with edit_note.";
 
 /** Each step of an edit starts from the YAML that the last one checked, and YAML is slow to parse. */
@@ -92,10 +93,10 @@ export function editListProperty(
   return change(before, changes);
 }
 
-/** Of an entry that is not valid YAML, only a first line or bare items are read. Anything more would be lost. */
+/** Of an entry that is not valid YAML, only a first line or simple items are read. Anything more would be lost. */
 function checkReadWhole({ key, source, afterColon, end }: Entry): void {
   const [first = "", ...below] = source.slice(afterColon, end).split("\n");
-  if (below.length === 0 || (isBlank(first) && below.every((line) => /^\s*- [^"'#]*$/.test(line)))) return;
+  if (below.length === 0 || (isBlank(first) && below.every((line) => SIMPLE_ITEM.test(line)))) return;
   throw new VaultError("conflict", `The property ${key} is not valid YAML. Fetch the note, then set all of ${key}.`);
 }
 

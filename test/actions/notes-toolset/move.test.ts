@@ -235,3 +235,8 @@ test("hidden notes leave no trace and stay as they are, and notes closed to writ
   });
   expect(["Open/B.md", "Shut/C.md", "Private/P.md"].map(vault.read)).toEqual(["[[Z]]", "[[A]]", "[[A]]"]);
 });
+
+test("links follow in a list of properties that is indented with tabs", async () => {
+  const listing = (name: string) => `---\r\nup:\r\n\t- "[[${name}]]"\r\n\t- '[[${name}|tree]]'\r\n---\r\n`;
+  await expectMove({ "Oak.md": "acorn", "B.md": listing("Oak") }, "Oak.md", "Elm", { "B.md": listing("Elm") });
+});

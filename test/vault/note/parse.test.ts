@@ -26,6 +26,7 @@ describe("frontmatter", () => {
     ["title: Oak: a life\nn: 1", { title: "Oak: a life", n: 1 }],
     ["aliases:\n- @oak\n- elm\nn: 1", { aliases: ["@oak", "elm"], n: 1 }],
     ["tags:\n\t- oak\nn: 1", { tags: ["oak"], n: 1 }],
+    [`up:\n\t- "[[Oak]]"\n\t- 'it''s'\n\t- "a" b`, { up: ["[[Oak]]", "it's", '"a" b'] }],
     ["a: &a [*a, *a]\nn: 1", { a: "&a [*a, *a]", n: 1 }],
   ])("reads %j", (yaml, expected) => {
     expect(propertiesOf(yaml)).toEqual(expected);

@@ -131,6 +131,7 @@ describe("editListProperty", () => {
     ["l: a", "l:\n  - a\n  - new"],
     ["l: 007", "l:\n  - 007\n  - new"],
     ["l: [New]", "l: [New]"],
+    ['l:\n\t- "[[a]]"\n\t- 007', 'l:\n  - "[[a]]"\n  - "007"\n  - new'],
     ["l:\n\t- a", "l:\n  - a\n  - new"],
     ["z: 1", "z: 1\nl:\n  - new"],
   ])("%j", (before, after) => {
@@ -140,7 +141,7 @@ describe("editListProperty", () => {
 
 test.each([
   ["l: [#a,\n  #b,\n  c]", /not valid YAML/],
-  ['l:\n\t- "a"', /not valid YAML/],
+  ['l:\n\t- "a" # why', /not valid YAML/],
   ["l: [\n  a, # why\n  old\n  ]", /comment/],
 ])("a list is left alone if part of it would be lost: %j", (yaml, message) => {
   const edit = yaml.includes("old") ? { remove: ["old"] } : { add: ["new"] };
