@@ -1,4 +1,5 @@
 import type { Moment } from "moment";
+import { normalized } from "../../base/unicode.js";
 import type { ConfigReader } from "../config.js";
 import { VaultError } from "../errors.js";
 import { loadCalendar } from "./calendar.js";
@@ -41,20 +42,27 @@ export async function renderTemplate(
   const builtIn = builtInVariables(title, dateAndTime(calendar.at(now), await readDateFormats(readConfig)));
   const placeholders = new Set<string>();
   const unfilled = new Set<string>();
-  const text = substitute(template, (name) => {
-    const value = Object.hasOwn(variables, name) ? variables[name] : builtIn(name);
+  const given = new Map(Object.entries(variables).map(([name, value]) => [plainName(name), value]));
+  const text = substitute(template, (written) => {
+    const name = plainName(written);
+    const value = given.get(name) ?? builtIn(written);
     placeholders.add(name);
     if (value === undefined) unfilled.add(name);
     return value;
   });
 
-  const unused = Object.keys(variables).find((name) => !placeholders.has(name));
+  const unused = [...given.keys()].find((name) => !placeholders.has(name));
   if (unused === undefined) return { text, unfilled: [...unfilled].slice(0, MAX_NAMES_LISTED) };
   const known = [...placeholders].slice(0, MAX_NAMES_LISTED).map((name) => `{{${name}}}`);
   throw new VaultError(
     "invalid_input",
     `The template has no {{${unused.slice(0, 100)}}}. It has ${known.join(", ") || "no variables"}. Put other text in content.`,
   );
+}
+
+/** Names that look the same may differ in Unicode form or in their kinds of space. */
+function plainName(name: string): string {
+  return normalized(name).replace(/\s/g, " ");
 }
 
 /** Templater's `<% … %>` is JavaScript that Obsidian may run. It is never evaluated here. */

@@ -41,3 +41,8 @@ test("the templates folder is the core plugin's, else Templater's, else Template
   expect(await templatesFolder(config({ ...templater, "community-plugins.json": ["templater-obsidian"] }))).toBe("T");
   expect(await templatesFolder(config({ ...templater, "community-plugins.json": [] }))).toBe("Templates");
 });
+
+test("a variable is found in either Unicode form, and with any kind of space", async () => {
+  const template = "e\u0301 {{invite\u0301}} {{caf\u00e9}} {{first\u00a0name}}";
+  expect(await render(template, { "invit\u00e9": "a", "cafe\u0301": "b", "first name": "c" })).toBe("e\u0301 a b c");
+});
