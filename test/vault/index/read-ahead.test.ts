@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { renameSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readVersion } from "../../../src/vault/index/intake/disk-entries.js";
 import { readAhead } from "../../../src/vault/index/intake/read-ahead.js";
@@ -44,4 +44,15 @@ test("a note that is saved or deleted after it was read ahead is taken as it is 
     texts = batch.map((path) => storedOf(versionAt(path))?.content?.text);
   });
   expect(texts).toEqual(["new", undefined, "old"]);
+});
+
+test("a note whose folder has moved is not taken through a symlink left in its place", async () => {
+  const vault = makeVault({ "Open/Diary.md": "secret" });
+  let versions: unknown[] = [];
+  await readAhead(vault.root, ["Open/Diary.md"], async (batch, versionAt) => {
+    renameSync(vault.at("Open"), vault.at("Private"));
+    symlinkSync(vault.at("Private"), vault.at("Open"));
+    versions = batch.map(versionAt);
+  });
+  expect(versions).toEqual([undefined]);
 });

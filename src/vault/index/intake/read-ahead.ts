@@ -1,7 +1,7 @@
 import { on } from "node:events";
 import { setImmediate as letQueriesIn } from "node:timers/promises";
 import { startThread } from "../start-thread.js";
-import { readVersion, stampAt } from "./disk-entries.js";
+import { readVersion, stampAt, typeAt } from "./disk-entries.js";
 import type { ReadAhead } from "./reader.js";
 import type { Scanner, Version } from "./scanner.js";
 
@@ -27,9 +27,12 @@ export async function readAhead(root: string, ...[paths, take]: Parameters<Scann
   }
 }
 
-/** The file may have been saved since, and its newer text stored already. */
+/**
+ * The file may have been saved since, and its newer text stored already. Or its folder was renamed, which leaves the
+ * stamp as it was, and the old path still leads there through a symlink or in another letter case.
+ */
 function ifCurrent(root: string, read: ReadAhead | undefined): Version | undefined {
-  if (!read || read.stamp !== stampAt(root, read.path)) return undefined;
+  if (!read || read.stamp !== stampAt(root, read.path) || read.type !== typeAt(root, read.path)) return undefined;
   const { revision, digest, ...version } = read;
   return { ...version, content: { revision, digest: () => digest } };
 }
