@@ -242,3 +242,17 @@ test("a name that several notes share is answered with their paths", async () =>
   const message = await refused("not_found", "links", { kind: "backlinks", filePath: "Oak" });
   expect(message).toBe("No note at Oak.md. Similar: A/Oak.md, B/Oak.md.");
 });
+
+test("a mention of a name in another Unicode form needs no label", async () => {
+  const { ok } = await linked({ "Zoe\u0308.md": "" }, {});
+  const { data } = await ok("links", { kind: "suggestions", text: "Ask Zo\u00eb today.", only: "mentions" });
+  expect(data.items).toMatchObject([{ link: "[[Zo\u00eb]]" }]);
+});
+
+test("reports take a non-breaking space for a space", async () => {
+  const { ok } = await linked({ "A.md": "by:: Ann\u00a0Lee" }, {});
+  const items = async (input: Json) => (await ok("vault_report", input)).data.items;
+  expect(await items({ kind: "fields", key: "by", value: "ann lee" })).toMatchObject([{ path: "A.md" }]);
+  expect(await items({ kind: "fields", key: "by" })).toMatchObject([{ value: "Ann\u00a0Lee" }]);
+  expect(await items({ kind: "stats" })).toMatchObject([{ words: 3 }]);
+});

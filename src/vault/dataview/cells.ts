@@ -1,4 +1,5 @@
 import { DateTime, Duration } from "luxon";
+import { normalized } from "../../base/unicode.js";
 import { noteTitle } from "../paths.js";
 import type { Run } from "./run.js";
 import { toText, wikilink } from "./text.js";
@@ -70,5 +71,6 @@ function plainText(value: Value, run: Run): string {
   }
   if (!(value instanceof Link)) return toText(value, run);
   const { display } = value.written;
-  return wikilink(value, value.target, display === noteTitle(value.target) ? undefined : display);
+  const repeatsTitle = normalized(display ?? "") === normalized(noteTitle(value.target));
+  return wikilink(value, value.target, repeatsTitle ? undefined : display);
 }

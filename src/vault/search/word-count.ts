@@ -1,4 +1,5 @@
 const SPACE = 0x20;
+const NO_BREAK_SPACE = [0xc2, 0xa0];
 /** The first bytes, in UTF-8, of kana and Chinese characters. */
 const [FIRST_UNSPACED, LAST_UNSPACED] = [0xe3, 0xe9];
 
@@ -7,7 +8,11 @@ export function countWords(text: Uint8Array, start: number): number {
   let count = 0;
   let previous = SPACE;
   for (let at = start; at < text.length; at++) {
-    const byte = text[at] as number;
+    let byte = text[at] as number;
+    if (byte === NO_BREAK_SPACE[0] && text[at + 1] === NO_BREAK_SPACE[1]) {
+      byte = SPACE;
+      at++;
+    }
     if (byte > SPACE && (previous <= SPACE || (byte >= FIRST_UNSPACED && byte <= LAST_UNSPACED))) count++;
     previous = byte;
   }

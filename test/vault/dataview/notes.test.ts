@@ -133,3 +133,8 @@ test("commands apply in the order written", async () => {
   };
   expect(await answers(table, rows)).toEqual(table);
 });
+
+test("a link to a name in another Unicode form gets no label", async () => {
+  const { value } = await queried({ "A.md": "[[Caf\u00e9]]", "Cafe\u0301.md": "" });
+  expect(await value("file.outlinks")).toEqual(["[[Cafe\u0301.md]]"]);
+});

@@ -61,7 +61,7 @@ function tagRows(note: ParsedNote): Row[] {
   const inline = new Set(findInlineTags(note).map(({ name }) => foldName(name)));
   return note.tags
     .slice(0, MAX_TAGS)
-    .map(foldedAndSpelled)
+    .map((tag) => foldedAndSpelled(tag))
     .map(([tag, spelling]) => [tag, spelling, Number(listed.has(tag)), Number(inline.has(tag))]);
 }
 
@@ -71,7 +71,7 @@ function propertyRows(note: ParsedNote): Row[] {
   const wasInline = new Map<string, boolean>();
   const add = (writtenKey: string, text: string, isInline: boolean) => {
     const [key, keySpelling] = foldedAndSpelled(writtenKey);
-    const [value, valueSpelling] = foldedAndSpelled(text);
+    const [value, valueSpelling] = foldedAndSpelled(text, foldValue);
     const [isFirst, isFirstOfSyntax] = [Number(!wasInline.has(key)), Number(wasInline.get(key) !== isInline)];
     rows.push([key, value, Number(isInline), keySpelling, valueSpelling, isFirst, isFirstOfSyntax]);
     wasInline.set(key, isInline);
@@ -83,9 +83,14 @@ function propertyRows(note: ParsedNote): Row[] {
   return rows;
 }
 
-function foldedAndSpelled(whole: string): [string, string | null] {
+/** A value is asked for with ordinary spaces, whichever kind it was saved with. */
+export function foldValue(value: string): string {
+  return foldName(value).replace(/\p{Zs}/gu, " ");
+}
+
+function foldedAndSpelled(whole: string, fold = foldName): [string, string | null] {
   const text = whole.slice(0, MAX_CHARS);
-  const folded = foldName(text);
+  const folded = fold(text);
   return [folded, folded === text ? null : text];
 }
 

@@ -1,3 +1,4 @@
+import { normalized } from "../../../base/unicode.js";
 import { type LinkFormat, linkPathTo } from "../../links/link-path.js";
 import { mentionFinder, type Name, namesWorthFinding } from "../../links/mentions.js";
 import type { Span } from "../../note/inline.js";
@@ -128,6 +129,6 @@ function describe({ graph }: Subject, note: ParsedNote, span: Span, [from, to]: 
   const namesakes = graph.namesakes(to).map(({ path }) => path);
   const linkPath = linkPathTo(namesakes, to, from, { format });
   const pipe = /^[\s>]*\|/.test(whole) ? "\\|" : "|";
-  const link = `[[${linkPath === text ? text : linkPath + pipe + text}]]`;
+  const link = `[[${normalized(linkPath) === normalized(text) ? text : linkPath + pipe + text}]]`;
   return { line: line + 1, text, link, context: contextAround(whole, span.start - lineStart(note, line)) };
 }

@@ -4,6 +4,7 @@ import { canonicalKey } from "../../note/fields.js";
 import { foldName } from "../../paths.js";
 import { allOf, atOrUnder, type Condition, condition, inArea } from "../conditions.js";
 import { statementsOf } from "../database.js";
+import { foldValue } from "../intake/digest.js";
 import { pageOf, roomFor, type Window } from "./page.js";
 import type { TagSource } from "./suggestions.js";
 
@@ -99,7 +100,7 @@ export function metadataReports(db: Database) {
     if (request.key === undefined) return tallyPage("properties", area, request);
     const ofKey = isKey(request.key);
     if (request.value === undefined) return valuesOf(area, ofKey, request);
-    const { from, where } = holdersOf(area, ofKey, foldName(request.value.trim()));
+    const { from, where } = holdersOf(area, ofKey, foldValue(request.value.trim()));
     const found = rows<[string, number, number]>("path, min(is_inline), max(is_inline)", from, where);
     return pageOf(found, request, ([path, least, most]) => ({ path, frontmatter: least === 0, inline: most === 1 }));
   }
