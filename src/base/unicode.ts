@@ -9,3 +9,8 @@ export function normalized(text: string, form: "NFC" | "NFD" | "NFKC" = "NFC"): 
     ? text.replace(LONG_RUN_OF_MARKS, "$&\u034f").normalize(form)
     : text;
 }
+
+/** For comparing texts that look the same. Pasted ones often hold no-break spaces. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/\p{Zs}/gu, " ");
+}

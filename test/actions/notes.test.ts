@@ -39,6 +39,17 @@ test("create_note never replaces a note, in any case or Unicode form", async () 
   expect(statSync(vault.at("Seeds/Node.js.md")).mode).toBe(statSync(vault.at("Seeds/Cafe\u0301.md")).mode);
 });
 
+test("a canvas's name makes no note, unless it ends in .md", async () => {
+  const { ok, refused, vault } = await connected();
+  expect(await refused("invalid_input", "create_note", { filePath: "Map.canvas", content: "{}" })).toContain(
+    "edit_canvas",
+  );
+  await refused("invalid_input", "append_note", { filePath: "Map.canvas", content: "{}", createIfMissing: true });
+  expect(vault.has("Map.canvas.md")).toBe(false);
+  await ok("create_note", { filePath: "Map.canvas.md", content: "x\n" });
+  expect(vault.read("Map.canvas.md")).toBe("x\n");
+});
+
 test("create_note fills in a template, or makes a folder", async () => {
   setClock("2031-03-01T10:00Z");
   const { ok, refused, vault } = await connected({

@@ -1,5 +1,5 @@
 import type { Moment } from "moment";
-import { normalized } from "../../base/unicode.js";
+import { normalized, withPlainSpaces } from "../../base/unicode.js";
 import type { ConfigReader } from "../config.js";
 import { VaultError } from "../errors.js";
 import { loadCalendar } from "./calendar.js";
@@ -60,9 +60,8 @@ export async function renderTemplate(
   );
 }
 
-/** Names that look the same may differ in Unicode form or in their kinds of space. */
 function plainName(name: string): string {
-  return normalized(name).replace(/\s/g, " ");
+  return withPlainSpaces(normalized(name));
 }
 
 /** Templater's `<% … %>` is JavaScript that Obsidian may run. It is never evaluated here. */

@@ -1,7 +1,7 @@
 import type { Access, Note } from "../access.js";
 import { requireNote, resolveAddress, type Target } from "../address.js";
 import { VaultError } from "../errors.js";
-import { foldersAbove } from "../paths.js";
+import { foldersAbove, isCanvasPath } from "../paths.js";
 import { checkNoteSize, revisionOf } from "../store/note-bytes.js";
 import { type Change, pathAfter } from "./change.js";
 import { draftMoves } from "./moves.js";
@@ -64,6 +64,10 @@ export function startDraft(access: Access) {
   }
 
   async function openNew(target: Target): Promise<OpenNote> {
+    if (!target.note && isCanvasPath(target.path)) {
+      const advice = "Use edit_canvas, of the formats toolset, or end the name in .md for a note.";
+      throw new VaultError("invalid_input", `That names a canvas, and this makes only notes. ${advice}`);
+    }
     const { path, newFolders } = await access.vacancy(target.note?.path ?? target.path, "note");
     return opened(path, (await target.periodic?.startingText()) ?? "", undefined, newFolders);
   }

@@ -1,3 +1,4 @@
+import { withPlainSpaces } from "../../../base/unicode.js";
 import { inlineFields } from "../../note/fields.js";
 import { findLinks, type Link } from "../../note/links.js";
 import { findCanvasLinks } from "../../note/links-canvas.js";
@@ -85,7 +86,7 @@ function propertyRows(note: ParsedNote): Row[] {
 
 /** A value is asked for with ordinary spaces, whichever kind it was saved with. */
 export function foldValue(value: string): string {
-  return foldName(value).replace(/\p{Zs}/gu, " ");
+  return withPlainSpaces(foldName(value));
 }
 
 function foldedAndSpelled(whole: string, fold = foldName): [string, string | null] {
