@@ -23,7 +23,7 @@ const SCHEMA = `
     id INTEGER PRIMARY KEY CHECK (id <= ${MAX_NOTE_ID}),
     path TEXT NOT NULL UNIQUE, folded_path TEXT NOT NULL, folded_title TEXT NOT NULL, type TEXT NOT NULL,
     modified REAL NOT NULL, created REAL NOT NULL, size INTEGER NOT NULL, length INTEGER NOT NULL,
-    word_count INTEGER NOT NULL,
+    word_count INTEGER NOT NULL, may_hold_fence INTEGER NOT NULL,
     change INTEGER NOT NULL, -- the index's count of changes when this row was written
     stamp TEXT,   -- the file's size, times and inode when it was read; null to have it read again
     revision TEXT, -- null when its text could not be read

@@ -2,7 +2,6 @@ import type { Database } from "../../base/database.js";
 import type { Area } from "../area.js";
 import { type Fence, findFences, isInLanguage } from "../note/fences.js";
 import { parseNote } from "../note/parse.js";
-import { isNotePath } from "../paths.js";
 import { inArea } from "./conditions.js";
 import { statementsOf } from "./database.js";
 import { throughReader } from "./read-through.js";
@@ -17,22 +16,23 @@ export interface ListedFence extends Pick<Fence, "number" | "language" | "line" 
   isCut: boolean;
 }
 
-/** Fences are seldom listed, so they are found in the stored texts when asked for, at no cost to indexing. */
+/** Fences are seldom listed, so they are found in the stored texts when asked for. */
 export function fenceLister(db: Database) {
   const prepared = statementsOf(db);
   const readThrough = throughReader(db, bareTextReader(db));
 
   return async (area: Area, { language, offset }: { language?: string; offset: number }) => {
     const { sql, values } = inArea(area);
-    const paths = prepared<string>(`SELECT path FROM notes WHERE ${sql} ORDER BY folded_path, path`)
+    const paths = prepared<string>(
+      `SELECT path FROM notes WHERE may_hold_fence AND (${sql}) ORDER BY folded_path, path`,
+    )
       .pluck()
       .all(values);
     const word = language?.trim().toLowerCase() ?? "";
     const fences: ListedFence[] = [];
     let total = 0;
-    for await (const batch of readThrough(paths.filter(isNotePath))) {
+    for await (const batch of readThrough(paths)) {
       for (const { path, text } of batch) {
-        if (!text.includes("```") && !text.includes("~~~")) continue;
         const source = text.toString();
         const note = source.toLowerCase().includes(word) ? parseNote(source) : undefined;
         for (const fence of note?.isOutlined ? findFences(note) : []) {

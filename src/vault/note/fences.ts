@@ -19,10 +19,14 @@ export interface Fence extends LineSpan {
   blockId?: string;
 }
 
+export function mayHoldFence(text: string): boolean {
+  return text.includes("```") || text.includes("~~~");
+}
+
 export function findFences(note: ParsedNote): Fence[] {
   const { blocks } = note;
   const body = withLineEnding(note.text.slice(note.bodyStart), "\n");
-  const tokens = /```|~~~/.test(body) ? tokenize(body.endsWith("\n") ? body : `${body}\n`) : [];
+  const tokens = mayHoldFence(body) ? tokenize(body.endsWith("\n") ? body : `${body}\n`) : [];
   const fences = (tokens ?? [])
     .filter(({ type }) => type === "fence")
     .map(({ map, content, markup = "", info = "" }, index): Fence => {

@@ -1,4 +1,5 @@
 import { withPlainSpaces } from "../../../base/unicode.js";
+import { mayHoldFence } from "../../note/fences.js";
 import { inlineFields } from "../../note/fields.js";
 import { findLinks, type Link } from "../../note/links.js";
 import { findCanvasLinks } from "../../note/links-canvas.js";
@@ -29,6 +30,7 @@ export interface Digest {
   text: Uint8Array;
   layout: string;
   wordCount: number;
+  mayHoldFence: boolean;
   links: Row;
   tags: Row[];
   properties: Row[];
@@ -42,6 +44,7 @@ export function digestOf(path: string, stored: string, bytes: Buffer): Digest {
     text,
     layout: JSON.stringify(layout),
     wordCount: countWords(text, layout.bodyStart),
+    mayHoldFence: note !== undefined && mayHoldFence(stored),
     links: linksRow(note ? findLinks(note) : findCanvasLinks(stored), note),
     tags: note?.tags.length ? tagRows(note) : [],
     properties: note ? propertyRows(note) : [],

@@ -16,8 +16,8 @@ export function noteRows(db: Database, tasks: TaskRows) {
   const touch = db.prepare("UPDATE notes SET modified = ?, created = ?, stamp = ? WHERE id = ?");
   const insertNote = db.prepare(`
     INSERT INTO notes (id, path, folded_path, folded_title, type, modified, created, size, stamp, revision, change,
-      length, word_count)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+      length, word_count, may_hold_fence)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
   const insertText = db.prepare("INSERT INTO texts (note_id, layout, text) VALUES (?, ?, ?)");
   const insertLinks = db.prepare("INSERT INTO links VALUES (?, ?, ?, ?)");
   const insertTag = db.prepare("INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?, ?)");
@@ -70,8 +70,8 @@ export function noteRows(db: Database, tasks: TaskRows) {
     if (freeId !== null) takeId.run(freeId);
     const names = [path, foldName(path), foldName(noteTitle(path)), type];
     const version = [modified, created, size, stamp, content?.revision ?? null, change];
-    const sizes = [digest.text.length, digest.wordCount];
-    const id = Number(insertNote.run(freeId, names, version, sizes).lastInsertRowid);
+    const ofText = [digest.text.length, digest.wordCount, Number(digest.mayHoldFence)];
+    const id = Number(insertNote.run(freeId, names, version, ofText).lastInsertRowid);
     insertText.run(id, digest.layout, digest.text);
     insertLinks.run(id, digest.links);
     for (const tag of digest.tags) insertTag.run(id, tag);

@@ -16,24 +16,25 @@ const ORDERS: Record<TaskSort, string[]> = {
 };
 
 const NO_GROUP = "none";
-/** What names a task's group, and what puts the groups in order. */
-const GROUPS: Record<TaskGrouping, { name: string; order?: string }> = {
+/** What names a task's group, the column that it comes from, and what puts the groups in order. */
+const GROUPS: Record<TaskGrouping, { name: string; column?: string; order?: string }> = {
   status: { name: "status", order: "is_open DESC, status DESC" },
   priority: { name: "priority", order: "priority_rank" },
   note: { name: "path" },
-  folder: { name: `coalesce(nullif(${folderIn("tasks.path")}, ''), '/')` },
+  folder: { name: `coalesce(nullif(${folderIn("tasks.path")}, ''), '/')`, column: "path" },
   heading: { name: "heading" },
-  tag: { name: "tag" },
+  tag: { name: "tag", column: "folded_tags" },
   due: { name: "due" },
   scheduled: { name: "scheduled" },
   done: { name: "done" },
 };
 
-/** The rows to go through, the name of each one's group, and the groups' order. A task is under each of its tags. */
+/** A task is under each of its tags, so those are `joined` to it. */
 function grouping(groupBy: TaskGrouping) {
-  const { name, order = `${name} NULLS LAST` } = GROUPS[groupBy];
+  const { name, column = name, order = `${name} NULLS LAST` } = GROUPS[groupBy];
   return {
-    rows: groupBy === "tag" ? "tasks, task_tags(folded_tags)" : "tasks",
+    column,
+    joined: groupBy === "tag" ? ", task_tags(folded_tags)" : "",
     name: `coalesce(${name}, '${NO_GROUP}')`,
     order,
   };
@@ -83,23 +84,30 @@ export function taskQueries(db: Database) {
 
   function groups(area: Area, filter: TaskFilter, groupBy: TaskGrouping, today: string): TaskGroup[] {
     const { sql, values } = filterCondition(area, filter);
-    const { rows, name, order } = grouping(groupBy);
+    const { column, joined, name, order } = grouping(groupBy);
     const overdue = overdueOn(today);
+    // Counting first means that each distinct set of tags, and each note's path, is taken apart only once.
+    const counted = `
+      SELECT ${column}, is_open, priority_rank, count(*) AS count, count(*) FILTER (WHERE ${overdue.sql}) AS overdue
+      FROM tasks WHERE ${sql} GROUP BY 1`;
     return prepared<TaskGroup>(`
-        SELECT ${name} AS "group", count(*) AS tasks, count(*) FILTER (WHERE ${overdue.sql}) AS overdue
-        FROM ${rows} WHERE ${sql} GROUP BY 1 ORDER BY ${order}`).all(overdue.values, values);
+        SELECT ${name} AS "group", sum(count) AS tasks, sum(overdue) AS overdue
+        FROM (${counted}) AS tasks ${joined} GROUP BY 1 ORDER BY ${order}`).all(overdue.values, values);
   }
 
   const list = db.transaction((area: Area, { filter, groupBy, sort, today, offset, limit }: TaskListRequest) => {
     const { sql, values } = filterCondition(area, filter);
-    const { rows: from = "tasks", name = "NULL", order = [] } = groupBy ? grouping(groupBy) : {};
+    const { joined = "", name = "NULL", order = [] } = groupBy ? grouping(groupBy) : {};
     const orders = [order, ORDERS[sort], "path", "line"].flat().join(", ");
     const rows = prepared<TaskRow>(`
-        SELECT path, line, raw, occurrence, twins, heading, ${name} AS "group" FROM ${from} WHERE ${sql}
+        SELECT path, line, raw, occurrence, twins, heading, ${name} AS "group" FROM tasks ${joined} WHERE ${sql}
         ORDER BY ${orders} LIMIT ? OFFSET ?`).all(values, limit, offset, { today });
-    const total = prepared<number>(`SELECT count(*) FROM ${from} WHERE ${sql}`).pluck().get(values) ?? 0;
+    const grouped = groupBy && groups(area, filter, groupBy, today);
+    const total =
+      grouped?.reduce((sum, { tasks }) => sum + tasks, 0) ??
+      (prepared<number>(`SELECT count(*) FROM tasks WHERE ${sql}`).pluck().get(values) as number);
     const checkboxes = rows.map((row) => ({ ...row, heading: row.heading ?? undefined }));
-    return { total, checkboxes, groups: groupBy && groups(area, filter, groupBy, today) };
+    return { total, checkboxes, groups: grouped };
   });
 
   function count(area: Area, filter: TaskFilter, today: string): TaskCount[] {
