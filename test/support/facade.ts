@@ -1,5 +1,6 @@
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer } from "node:net";
 import { basename } from "node:path";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
@@ -27,10 +28,17 @@ export interface FacadeOptions {
   seams?: OAuthSeams;
 }
 
+let lastPort = randomInt(15_000, 30_000);
+
+/** Below the range from which the system hands out ports, so that no other socket gets it before it is used. */
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
+  const port = ++lastPort;
+  const server = createServer().listen(port, "127.0.0.1");
+  const isFree = await once(server, "listening").then(
+    () => true,
+    (error) => (error.code === "EADDRINUSE" ? false : Promise.reject(error)),
+  );
+  if (!isFree) return freePort();
   await new Promise((resolve) => server.close(resolve));
   return port;
 }
